@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.22)
+project(graphrun VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+option(GRAPHRUN_TESTS "Build the tests (needs Catch2)" OFF)
+option(GRAPHRUN_WERROR "Treat compiler warnings as errors" OFF)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Each operator rounds its own result, so the compiler may not contract a * b + c.
+add_compile_options(-ffp-contract=off -fno-semantic-interposition)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-sign-compare)
+if(GRAPHRUN_WERROR)
+  add_compile_options(-Werror)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+if(GRAPHRUN_TESTS)
+  enable_testing()
+  find_package(Catch2 REQUIRED)
+endif()
+
+# graphrun_test(NAME SOURCES files... LIBRARIES targets...) adds one Catch2 program to CTest.
+function(graphrun_test name)
+  if(NOT GRAPHRUN_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} Catch2::Catch2WithMain)
+  target_compile_definitions(${name} PRIVATE GRAPHRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Test code spends its time in the libraries, and compiles three times faster like this.
+  target_compile_options(${name} PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_subdirectory(kernels)
+add_subdirectory(format)
+add_subdirectory(engine)
+add_subdirectory(cli)

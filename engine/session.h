@@ -1,0 +1,100 @@
+// The engine's front door: one model on one device in one mode, with its state.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "format/model.h"
+#include "kernels/device.h"
+
+namespace graphrun {
+
+enum class Mode : uint8_t { Graph, Pynative };
+
+// What the flags, or a test's keys, change about a model.
+struct ModelSettings {
+  std::vector<Named<PlainData>> constants;
+  std::map<std::string, int64_t> dims;
+  uint64_t seed = 0;
+  std::optional<std::filesystem::path> weights;
+  bool random_inputs = false;
+};
+
+// Ways to watch a session. Any may be left empty.
+struct Observers {
+  // Notes, warnings and what Print prints, each without a final newline.
+  std::function<void(const std::string& line)> on_message;
+  // Each graph of a model or jit function after each pass, as text and as Graphviz source.
+  std::function<void(const std::string& pass, const std::string& text, const std::string& dot)>
+      on_graph;
+  // Each kernel as it is prepared.
+  std::function<void(const Kernel& kernel)> on_kernel;
+};
+
+struct SessionOptions {
+  Mode mode = Mode::Graph;
+  bool fusion = true;
+  ModelSettings settings;
+  Observers observers;
+  // Work past this moment throws MachineError.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  // Checks the graph after every pass.
+  bool verify_passes = false;
+};
+
+struct Stats {
+  int64_t kernels = 0;  // launched in the last step
+  int64_t graphs_compiled = 0;
+  int64_t cache_hits = 0;
+  int64_t cache_misses = 0;
+  int64_t peak_bytes = 0;
+};
+
+// A fault of the model or its inputs throws Error. After a failed step, call reset().
+class Session {
+ public:
+  Session(std::shared_ptr<const Model> model, std::shared_ptr<Device> device,
+          SessionOptions options);
+  ~Session();
+
+  // Binds all inputs, from `given` or else from their defaults, and moves them to the device.
+  // It comes before anything below, and can be repeated; what is compiled is kept.
+  void set_inputs(const std::vector<Named<TensorSpec>>& given);
+
+  // Compiles the whole model, in either mode, and runs nothing. Returns the outputs' types.
+  std::vector<Named<TensorType>> compile();
+
+  // In place of set_inputs() and compile(), for inputs that may not be at hand: sizes that nothing
+  // binds get a stand-in. Where an input's shape or value is needed and unknown, it checks only
+  // the names, says so in a note, and returns nothing. Warnings go to on_message.
+  std::optional<std::vector<Named<TensorType>>> check(const std::vector<Named<TensorSpec>>& given);
+
+  // Runs once, and waits for the device. Nothing crosses to the host.
+  void step();
+
+  // Puts the parameters, queues and random counter back as they were at the start.
+  void reset();
+
+  // On the host. Outputs are the last step's, with tuples flattened.
+  NamedTensors inputs() const;
+  NamedTensors outputs() const;
+  NamedTensors parameters() const;
+
+  // Makes a tensor whose shape may name the model's constants and symbols, such as a test's
+  // expected value. `request` gives the dtype and shape to use where the spec has none.
+  Tensor make_tensor(const TensorSpec& spec, TensorRequest request) const;
+
+  Stats stats() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace graphrun

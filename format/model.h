@@ -1,0 +1,113 @@
+// A model as its file states it: checked for form, and not yet for meaning.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "format/expression.h"
+#include "format/tensor_spec.h"
+
+namespace graphrun {
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+namespace syntax {
+
+// `y = f(x)`, a bare `f(x)`, and the `{op: ...}` form of either.
+struct Bind {
+  std::optional<Target> target;
+  Expression value;
+};
+
+struct For {
+  Target target;
+  Expression items;
+  Block body;
+};
+
+struct If {
+  Expression condition;
+  Block then_block;
+  Block else_block;
+};
+
+struct While {
+  Expression condition;
+  Block body;
+};
+
+}  // namespace syntax
+
+struct Statement {
+  Span span;
+  std::variant<syntax::Bind, syntax::For, syntax::If, syntax::While> form;
+};
+
+struct Function {
+  struct Input {
+    std::string name;
+    int slot = 0;
+    std::optional<PlainData> default_value;
+  };
+
+  std::string name;
+  std::string doc;
+  Span span;
+  NameTable names;
+  std::vector<Input> inputs;
+  Block body;
+  std::vector<Expression> outputs;
+  bool is_jit = false;
+};
+
+// `{like: G}`: "params", or the dotted name of a group.
+struct Like {
+  std::string group;
+  Span span;
+};
+
+// With a `*` in its name it declares nothing, and only `trainable` and `tensor.dtype` count.
+struct ParameterDeclaration {
+  std::string name;
+  Span span;
+  TensorSpec tensor;
+  std::optional<bool> trainable;
+  std::optional<Like> like;
+};
+
+struct QueueDeclaration {
+  std::string name;
+  Span span;
+  DType dtype = DType::Float32;
+  std::vector<std::vector<Formula>> shapes;
+  std::optional<Like> like;  // in place of dtype and shapes
+  std::optional<Formula> size;
+};
+
+struct WeightsFile {
+  std::filesystem::path path;  // ready to open
+  Span span;
+};
+
+struct Model {
+  std::string name;
+  std::string doc;
+  Span span;
+  std::vector<Named<PlainData>> constants;
+  std::vector<Named<TensorSpec>> inputs;
+  std::optional<WeightsFile> weights;
+  std::vector<ParameterDeclaration> parameters;
+  std::vector<QueueDeclaration> queues;
+  // The model's own and the imported ones; no two have the same name.
+  std::vector<Function> functions;
+  // `nodes` and `outputs`. Its inputs are `inputs`, in order, and it has no outputs if the file
+  // has none.
+  Function main;
+  std::vector<std::string> output_names;  // one for each of main.outputs
+};
+
+}  // namespace graphrun

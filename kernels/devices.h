@@ -1,0 +1,34 @@
+// The back ends by name.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/device.h"
+
+namespace graphrun {
+
+struct DeviceOptions {
+  int threads = 0;         // 0: the cores that this process may use
+  int64_t max_memory = 0;  // for a device with memory of its own; 0: all of it
+};
+
+// "cpu", "ref", "cuda", "cuda:1" or "gpu", in any letter case. Throws Error for any other name,
+// and MachineError, with the reason, for a device that this machine lacks.
+std::shared_ptr<Device> open_device(std::string_view name, const DeviceOptions& options = {});
+
+struct DeviceStatus {
+  std::string name;
+  bool is_available = false;
+  std::string description;  // what it is, or why it is missing
+};
+
+std::vector<DeviceStatus> list_devices();
+
+// Compiles a kernel for a GPU architecture such as "sm_90", which needs no GPU. Returns the CUDA
+// source, which is empty if a library does the work.
+std::string compile_for_cuda(const Kernel& kernel, const std::string& architecture);
+
+}  // namespace graphrun

@@ -1,0 +1,128 @@
+#include "kernels/kernel.h"
+
+#include "kernels/tensor/overloaded.h"
+#include "kernels/tensor/text.h"
+
+namespace graphrun {
+namespace {
+
+std::string layout_text(const Layout& layout) {
+  return str(shape_text(layout.strides), layout.offset == 0 ? "" : str("+", layout.offset));
+}
+
+std::string step_text(const Step& step) {
+  return match(
+      step.action,
+      [](const step::Load& load) {
+        const std::string index = load.index ? str("+s", *load.index, "*", load.index_stride) : "";
+        return str("load b", load.buffer, layout_text(load.layout), index);
+      },
+      [&](const step::Constant& constant) { return to_text(constant.value, step.dtype); },
+      [](const step::Iota& iota) { return str("iota ", layout_text(iota.layout)); },
+      [](const step::Apply& apply) { return str(apply.op, " s", join(apply.operands, ", s")); },
+      [](const step::CheckIndex& check) {
+        return str("check_index s", check.index, " size=", check.size, " tag=", check.tag);
+      },
+      [](const step::Reduce& reduce) { return str("reduce_", reduce.op, " s", reduce.operand); });
+}
+
+std::string describe(const Program& program) {
+  std::vector<std::string> axes;
+  for (const Axis& axis : program.axes) {
+    axes.push_back(str(axis.is_reduced ? "reduced " : "", axis.size));
+  }
+  std::string text = str("program [", join(axes), "]");
+  for (size_t id = 0; id < program.steps.size(); ++id) {
+    text += str("\n  s", id, ": ", program.steps[id].dtype, " = ", step_text(program.steps[id]));
+  }
+  for (const Store& store : program.stores) {
+    text += str("\n  store b", store.buffer, layout_text(store.layout), " = s", store.value);
+    text += store.may_overwrite ? str(", may overwrite b", *store.may_overwrite) : "";
+  }
+  return text;
+}
+
+std::string describe(const MatMul& product) {
+  return str("matmul ", product.dtype, " batch=", shape_text(product.batch), " m=", product.m,
+             " n=", product.n, " k=", product.k, " a=", layout_text(product.a),
+             " b=", layout_text(product.b));
+}
+
+std::string describe(const Convolution& conv) {
+  using Result = Convolution::Result;
+  constexpr std::array kForms = {"convolution_input", "convolution_weight", "convolution"};
+  return str(kForms[static_cast<size_t>(conv.result)], " ", conv.dtype,
+             " input=", shape_text(conv.shape_of(Result::Input)),
+             " weight=", shape_text(conv.shape_of(Result::Weight)), " groups=", conv.groups,
+             " strides=", shape_text(conv.strides), " dilations=", shape_text(conv.dilations),
+             " padding=", shape_text(conv.padding));
+}
+
+std::string describe(const Scatter& scatter) {
+  return str(scatter.accumulates ? "scatter_add " : "scatter ", scatter.dtype,
+             shape_text(scatter.shape), " axis=", scatter.axis, " into=", scatter.target_size,
+             " index=", layout_text(scatter.index), " updates=", layout_text(scatter.updates));
+}
+
+std::string describe(const PrefixSum& sum) {
+  return str("prefix_sum ", sum.dtype, shape_text(Shape{sum.outer, sum.length, sum.inner}));
+}
+
+std::string describe(const ArgSort& sort) {
+  return str("argsort ", sort.dtype, shape_text(Shape{sort.rows, sort.length}),
+             sort.descending ? " descending" : "");
+}
+
+}  // namespace
+
+Shape Convolution::output() const {
+  Shape sizes;
+  for (size_t axis = 0; axis < input.size(); ++axis) {
+    const int64_t reach = (window[axis] - 1) * dilations[axis] + 1;
+    sizes.push_back((input[axis] + 2 * padding[axis] - reach) / strides[axis] + 1);
+  }
+  return sizes;
+}
+
+Shape Convolution::shape_of(Result tensor) const {
+  const auto joined = [](Shape front, const Shape& back) {
+    front.insert(front.end(), back.begin(), back.end());
+    return front;
+  };
+  if (tensor == Result::Weight) {
+    return joined({out_channels, in_channels / groups}, window);
+  }
+  return tensor == Result::Input ? joined({batch, in_channels}, input)
+                                 : joined({batch, out_channels}, output());
+}
+
+Program as_program(const MatMul& product) {
+  Shape sizes = product.batch;
+  sizes.insert(sizes.end(), {product.m, product.n});
+  Program program;
+  for (int64_t size : sizes) {
+    program.axes.push_back({size, false});
+  }
+  program.axes.push_back({product.k, true});
+
+  Layout a = product.a;
+  a.strides.insert(a.strides.end() - 1, 0);
+  Layout b = product.b;
+  std::swap(b.strides.end()[-1], b.strides.end()[-2]);
+  b.strides.insert(b.strides.end() - 2, 0);
+  Layout result{0, contiguous_strides(sizes)};
+  result.strides.push_back(0);
+
+  program.steps = {{product.dtype, step::Load{0, a}},
+                   {product.dtype, step::Load{1, b}},
+                   {product.dtype, step::Apply{Op::Mul, {0, 1}}},
+                   {product.dtype, step::Reduce{Op::Add, 2}}};
+  program.stores = {{2, result, 3}};
+  return program;
+}
+
+std::string kernel_text(const Kernel& kernel) {
+  return std::visit([](const auto& description) { return describe(description); }, kernel);
+}
+
+}  // namespace graphrun

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/kernel.h"
+
+namespace graphrun::ref {
+
+using Buffers = std::span<void* const>;
+
+void run(const Program& program, Buffers buffers);
+void run(const MatMul& product, Buffers buffers);
+void run(const Convolution& conv, Buffers buffers);
+void run(const Scatter& scatter, Buffers buffers);
+void run(const PrefixSum& sum, Buffers buffers);
+void run(const ArgSort& sort, Buffers buffers);
+
+// The dtype that sums of `dtype` are kept in until they are rounded.
+inline DType widened(DType dtype) {
+  return is_float(dtype) ? DType::Float64 : dtype;
+}
+
+inline Scalar combine(Op op, const Scalar& a, const Scalar& b, DType dtype) {
+  return evaluate(op, std::array{a, b}, dtype);
+}
+
+}  // namespace graphrun::ref
