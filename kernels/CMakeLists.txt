@@ -9,4 +9,9 @@ add_library(graphrun_tensor STATIC
 add_library(graphrun_ref STATIC ref/products.cc ref/program.cc ref/ref_device.cc ref/sequences.cc)
 target_link_libraries(graphrun_ref PUBLIC graphrun_tensor PRIVATE Eigen3::Eigen)
 
+if(GRAPHRUN_TESTS)
+  add_library(graphrun_kernel_samples STATIC sample_kernels.cc sample_programs.cc)
+  target_link_libraries(graphrun_kernel_samples PUBLIC graphrun_ref)
+endif()
+
 add_subdirectory(cuda)
