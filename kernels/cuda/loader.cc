@@ -1,0 +1,61 @@
+#include "kernels/cuda/loader.h"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "kernels/cuda/module.h"
+
+namespace graphrun {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kModuleFile = "libgraphrun_cuda.so";
+
+fs::path find_module() {
+  std::error_code ignored;
+  const fs::path home = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  for (const fs::path& folder : {home, home.parent_path() / "lib" / "graphrun"}) {
+    if (folder.is_absolute() && fs::exists(folder / kModuleFile, ignored)) {
+      return folder / kModuleFile;
+    }
+  }
+  throw MachineError(str("CUDA support is not built: there is no ", kModuleFile, " in ",
+                         home.string(), "; install the CUDA toolkit and build again"));
+}
+
+// Never unloaded: buffers and exceptions that it made may live until the program ends.
+const cuda::Module* load_module() {
+  void* library = dlopen(find_module().c_str(), RTLD_NOW | RTLD_LOCAL);
+  const void* symbol = library == nullptr ? nullptr : dlsym(library, cuda::kModuleSymbol);
+  if (symbol == nullptr) {
+    throw MachineError(str("cannot load the CUDA module: ", dlerror()));
+  }
+  return static_cast<const cuda::Module*>(symbol);
+}
+
+const cuda::Module& cuda_module() {
+  static const cuda::Module* const loaded = load_module();
+  return *loaded;
+}
+
+}  // namespace
+
+std::shared_ptr<Device> open_cuda_device(int ordinal, const DeviceOptions& options) {
+  return cuda_module().open_device(ordinal, options, allocate_host);
+}
+
+std::vector<DeviceStatus> list_cuda_devices() {
+  try {
+    return cuda_module().list_devices();
+  } catch (const MachineError& error) {
+    return {{"cuda", false, error.what()}};
+  }
+}
+
+std::string compile_for_cuda(const Kernel& kernel, const std::string& architecture) {
+  return cuda_module().compile(kernel, architecture);
+}
+
+}  // namespace graphrun
