@@ -1,0 +1,24 @@
+// Tensor files: .npy, .npz, .safetensors and its sharded index, JSON and YAML.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "format/tensor_spec.h"
+
+namespace graphrun {
+
+// A file is known by its content, so pipes work too, and "-" is stdin. The tensor of a file that
+// holds one without a name is called "".
+NamedTensors load_archive(const std::filesystem::path& path);
+
+// The same, but values written as text stay exact until their dtype is known.
+std::vector<Named<TensorSpec>> load_tensor_specs(const std::filesystem::path& path);
+
+// In the format that the extension names. The same tensors always give the same bytes.
+void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors);
+
+// Throws what save_tensors would for this path's extension, so that no work is done in vain.
+void check_tensor_extension(const std::filesystem::path& path);
+
+}  // namespace graphrun
