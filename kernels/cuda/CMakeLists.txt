@@ -1,2 +1,43 @@
 add_library(graphrun_cuda_loader STATIC loader.cc)
 target_link_libraries(graphrun_cuda_loader PUBLIC graphrun_tensor PRIVATE ${CMAKE_DL_LIBS})
+
+option(GRAPHRUN_CUDA "Build the CUDA module if the toolkit is found" ON)
+if(GRAPHRUN_CUDA)
+  find_package(CUDAToolkit 12 QUIET)
+endif()
+if(NOT GRAPHRUN_CUDA OR NOT TARGET CUDA::nvrtc OR NOT TARGET CUDA::cublas)
+  message(STATUS "Building without CUDA (it needs the toolkit, with NVRTC and cuBLAS)")
+  return()
+endif()
+find_package(Threads REQUIRED)
+find_path(CUDNN_INCLUDE_DIR cudnn.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+
+# embed_text(TEXT_FILE TEMPLATE OUTPUT) puts a file in the place of a template's @TEXT@.
+function(embed_text text_file template output)
+  file(READ ${text_file} TEXT)
+  configure_file(${template} ${output} @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${text_file})
+endfunction()
+
+embed_text(codegen/prelude.cuh codegen/prelude.cc.in prelude.cc)
+
+# Only headers come from the toolkit: its libraries are loaded when they are needed.
+add_library(graphrun_cuda_device STATIC
+  codegen/convolution.cc codegen/expressions.cc codegen/function.cc codegen/matmul.cc
+  codegen/prefix_sum.cc codegen/program.cc codegen/recipe.cc codegen/scatter.cc
+  codegen/schedule.cc codegen/sort.cc codegen/stages.cc codegen/step_writer.cc
+  ${CMAKE_CURRENT_BINARY_DIR}/prelude.cc
+  api.cc blas.cc compiler.cc context.cc cuda_device.cc disk_cache.cc driver.cc function_store.cc
+  graph_cache.cc recipe_executable.cc $<IF:$<BOOL:${CUDNN_INCLUDE_DIR}>,dnn.cc,no_dnn.cc>)
+target_include_directories(graphrun_cuda_device SYSTEM PUBLIC
+  ${CUDAToolkit_INCLUDE_DIRS} $<$<BOOL:${CUDNN_INCLUDE_DIR}>:${CUDNN_INCLUDE_DIR}>)
+target_compile_definitions(graphrun_cuda_device
+  PUBLIC GRAPHRUN_HAS_CUDNN=$<BOOL:${CUDNN_INCLUDE_DIR}>
+  PRIVATE GRAPHRUN_CUDA_LIBRARY_DIR="$<TARGET_FILE_DIR:CUDA::nvrtc>")
+target_link_libraries(graphrun_cuda_device
+  PUBLIC graphrun_tensor PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(graphrun_cuda MODULE module.cc)
+target_link_libraries(graphrun_cuda PRIVATE graphrun_cuda_device)
+target_link_options(graphrun_cuda PRIVATE LINKER:--exclude-libs,ALL)
+add_dependencies(graphrun_cuda_loader graphrun_cuda)

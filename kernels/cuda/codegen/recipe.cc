@@ -1,0 +1,73 @@
+#include "kernels/cuda/codegen/recipe.h"
+
+#include <algorithm>
+
+#include "kernels/device.h"
+
+namespace graphrun::cuda {
+namespace {
+
+int buffer_count(const Kernel& kernel) {
+  const auto* program = std::get_if<Program>(&kernel);
+  if (program == nullptr) {
+    return 3;  // no other kernel has more
+  }
+  int count = 0;
+  for (const Step& step : program->steps) {
+    if (const auto* load = std::get_if<step::Load>(&step.action)) {
+      count = std::max(count, load->buffer + 1);
+    }
+  }
+  for (const Store& store : program->stores) {
+    count = std::max(count, store.buffer + 1);
+  }
+  return count;
+}
+
+}  // namespace
+
+Argument Recipe::reserve_scratch(int64_t bytes) {
+  const Argument reserved{Argument::Kind::Scratch, scratch_bytes};
+  scratch_bytes += round_up(bytes, kBufferAlignment);
+  return reserved;
+}
+
+void Recipe::call(Function function, int64_t threads, std::vector<Argument> arguments) {
+  const int64_t blocks = divide_up(threads, function.block_size);
+  calls.emplace_back(FunctionCall{std::move(function), blocks, std::move(arguments)});
+}
+
+std::vector<Function> Recipe::functions() const {
+  std::vector<Function> all;
+  for (const auto& call : calls) {
+    if (const auto* generated = std::get_if<FunctionCall>(&call)) {
+      all.push_back(generated->function);
+    }
+  }
+  return all;
+}
+
+Recipe recipe_for(const Kernel& kernel) {
+  std::vector<Argument> buffers(buffer_count(kernel));
+  for (size_t position = 0; position < buffers.size(); ++position) {
+    buffers[position] = Argument::buffer(static_cast<int64_t>(position));
+  }
+  Recipe recipe;
+  std::visit([&](const auto& description) { add_calls(recipe, description, buffers); }, kernel);
+  return recipe;
+}
+
+Argument add_packing(Recipe& recipe, Argument source, DType dtype, const Shape& shape,
+                     const Layout& layout) {
+  Program copy;
+  for (int64_t size : shape) {
+    copy.axes.push_back({size, false});
+  }
+  copy.steps = {{dtype, step::Load{0, layout}}};
+  copy.stores = {{1, Layout{0, contiguous_strides(shape)}, 0}};
+  const Argument packed = recipe.reserve_scratch(element_count(shape) * size_of(dtype));
+  add_calls(recipe, copy, std::array{source, packed});
+  return packed;
+}
+
+}  // namespace graphrun::cuda

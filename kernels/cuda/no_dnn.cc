@@ -1,0 +1,10 @@
+// Takes the place of dnn.cc in a build without cuDNN's headers.
+#include "kernels/cuda/dnn.h"
+
+namespace graphrun::cuda {
+
+std::unique_ptr<Dnn> load_dnn(const Context&) {
+  return nullptr;
+}
+
+}  // namespace graphrun::cuda
