@@ -1,0 +1,27 @@
+find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+# Only the header: the library is loaded when the first .npz file is met.
+find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
+
+add_library(graphrun_format STATIC
+  # Text, files and places in them.
+  excerpt.cc input_file.cc natural_order.cc number.cc output_file.cc source.cc unicode.cc
+  # YAML and JSON.
+  document.cc json_reader.cc tree_builder.cc yaml_advice.cc yaml_reader.cc
+  # Expressions.
+  lexer.cc parser.cc token_stream.cc
+  # Models, tests and flags.
+  arguments.cc expression_reader.cc function_reader.cc model_file.cc suite.cc tensor_reader.cc
+  # Tensors.
+  initializer.cc npy.cc npz.cc print.cc safetensors.cc tensor_file.cc tensor_spec.cc)
+target_include_directories(graphrun_format PRIVATE ${LIBZIP_INCLUDE_DIR})
+target_link_libraries(graphrun_format
+  PUBLIC graphrun_tensor
+  PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
+          nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+graphrun_test(format_test
+  SOURCES arguments_test.cc document_test.cc model_file_test.cc natural_order_test.cc
+          output_file_test.cc parser_test.cc print_test.cc source_test.cc suite_test.cc
+          tensor_file_test.cc tensor_spec_test.cc
+  LIBRARIES graphrun_format)

@@ -24,7 +24,8 @@ class DataNode {
   struct Entry;
   using Keys = std::span<const std::string_view>;
 
-  explicit DataNode(Span span = {}) : span_(std::move(span)) {}
+  DataNode() = default;
+  explicit DataNode(Span span) : span_(std::move(span)) {}
   DataNode(Span span, WrittenNumber number) : span_(std::move(span)), content_(number) {}
   DataNode(Span span, std::string text);
   DataNode(Span span, std::vector<DataNode> items);
@@ -53,6 +54,8 @@ class DataNode {
 
   // Null if this is no mapping, or has no such key.
   const DataNode* find(std::string_view key) const;
+  // The same, for a key whose absence is as good as an empty value.
+  const DataNode& get(std::string_view key) const;
   const DataNode& require(std::string_view key, std::string_view what) const;
   // Throws for any other key, except `$schema` and those that begin with `x-`.
   void allow_keys(Keys keys, std::string_view what) const;

@@ -16,6 +16,9 @@ class Excerpt {
   const std::string& text() const { return text_; }
   // The place of text()[begin, end).
   Span span_of(size_t begin, size_t end) const;
+  Excerpt part(size_t begin, size_t end) const;
+  // The part that span_of() gave this place.
+  Excerpt part_at(const Span& span) const;
 
  private:
   void align();

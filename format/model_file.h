@@ -18,4 +18,7 @@ std::shared_ptr<const Model> parse_model(std::string text, std::string name);
 
 std::shared_ptr<const Model> read_model(const DataNode& document);
 
+// Throws if the key `format` names a version that is newer than this program.
+void check_format_version(const DataNode& document);
+
 }  // namespace graphrun

@@ -39,6 +39,9 @@ struct Span {
   std::string file_and_line() const;
 };
 
+// All of a text that comes from no file, such as a command-line argument.
+Span span_of_text(std::string name, std::string text);
+
 // what() is the bare message.
 class SourceError : public Error {
  public:

@@ -14,6 +14,8 @@ namespace graphrun {
 struct WrittenValues {
   Shape shape;
   std::vector<Scalar> elements;
+  // The place of an integer past 64 bits, if there is one: only a float dtype can take it.
+  std::optional<Span> oversized;
 };
 
 struct TensorFile {
@@ -61,5 +63,8 @@ struct TensorRequest {
 // are the caller's to resolve. Written values that are flat, or a single number, take the request's
 // shape where they can; any other shape is kept for the caller to check. Throws at spec.span.
 Tensor realize(const TensorSpec& spec, const TensorRequest& request);
+
+// For a spec outside any model, which stands alone: its dimensions must be plain numbers.
+Tensor realize_alone(const TensorSpec& spec, const TensorRequest& request);
 
 }  // namespace graphrun

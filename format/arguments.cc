@@ -1,0 +1,139 @@
+#include "format/arguments.h"
+
+#include <algorithm>
+
+#include "format/expression_reader.h"
+#include "format/input_file.h"
+#include "format/parser.h"
+#include "format/tensor_file.h"
+#include "format/tensor_reader.h"
+
+namespace graphrun {
+namespace {
+
+constexpr const char* kSourceName = "<command line>";
+
+template <typename T>
+void replace_or_add(std::vector<Named<T>>& all, Named<T> entry) {
+  std::erase_if(all, [&](const Named<T>& earlier) { return earlier.name == entry.name; });
+  all.push_back(std::move(entry));
+}
+
+bool is_file(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
+}
+
+// Where `float16[2, 3]` ends in `float16[2, 3]:normal`; 0 if the text begins with no type.
+size_t type_size(std::string_view text) {
+  const std::string_view word = text.substr(0, text.find_first_of("[:"));
+  return parse_dtype(word) || word == "any" ? std::min(text.find(':'), text.size()) : 0;
+}
+
+// `a.npy`, or `a.npz:key`. Both the path and the key may hold colons.
+TensorFile parse_file_source(const std::string& text) {
+  for (size_t colon = text.find(':'); !is_file(text) && colon != std::string::npos;
+       colon = text.find(':', colon + 1)) {
+    const std::string path = text.substr(0, colon);
+    if (is_file(path) || path == "-" || !extension_of(path).empty()) {
+      return {path, text.substr(colon + 1)};
+    }
+  }
+  return {text};
+}
+
+TensorSpec parse_source(const Excerpt& source) {
+  const std::string& text = source.text();
+  const Span span = source.span_of(0, text.size());
+  if (text.empty()) {
+    fail_at(span, "expected values, a file or an init, such as [1, 2], x.npy or normal");
+  }
+  if (names_initializer(text) && extension_of(text.substr(0, text.find('('))).empty()) {
+    return {.span = span, .data = parse_initializer(source)};
+  }
+  const DataNode scalar = plain_scalar(text, span);
+  if (scalar.number() != nullptr || parse_non_finite(text)) {
+    return read_tensor(scalar);
+  }
+  if ((text.front() == '[' || text.front() == '{') && !is_file(text)) {
+    return read_tensor(parse_document(text, kSourceName));
+  }
+  if (!is_file(text) && (text.front() == '(' || parse_number(text.substr(0, text.find(','))))) {
+    fail_at(span, "a list of values needs square brackets, as in [1, 2]");
+  }
+  return {.span = span, .data = parse_file_source(text)};
+}
+
+TensorSpec parse_typed_source(const Excerpt& excerpt) {
+  const size_t size = excerpt.text().size();
+  const size_t type_end = type_size(excerpt.text());
+  if (type_end == 0) {
+    return parse_source(excerpt);
+  }
+  TensorSpec spec = parse_type(excerpt.part(0, type_end));
+  if (type_end < size) {
+    spec.data = parse_source(excerpt.part(type_end + 1, size)).data;
+    spec.span = excerpt.span_of(0, size);
+  }
+  return spec;
+}
+
+Named<Excerpt> split_assignment(const std::string& argument, std::string_view usage) {
+  const Excerpt whole(argument, span_of_text(kSourceName, argument));
+  const size_t equals = argument.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    fail("write ", usage, ", not '", argument, "'");
+  }
+  return {argument.substr(0, equals), whole.part(equals + 1, argument.size())};
+}
+
+void check_plain(const Expression& expression) {
+  if (const auto* tuple = std::get_if<syntax::Tuple>(&expression.form)) {
+    std::ranges::for_each(tuple->items, check_plain);
+  } else if (!std::holds_alternative<syntax::Literal>(expression.form)) {
+    fail_at(expression.span, "a constant must be a number, string, bool or list");
+  }
+}
+
+PlainData parse_constant(const Excerpt& value) {
+  const std::string& text = value.text();
+  if (text.starts_with('(')) {
+    NameTable names;
+    PlainData tuple = parse_expression(value, names);
+    check_plain(tuple);
+    return tuple;
+  }
+  if (text.find_first_of("[\"'") == 0) {
+    return read_plain_data(parse_document(text, kSourceName));
+  }
+  const Span span = value.span_of(0, text.size());
+  return read_plain_data(text.empty() ? DataNode(span, text) : plain_scalar(text, span));
+}
+
+}  // namespace
+
+std::vector<Named<TensorSpec>> parse_input_arguments(const std::vector<std::string>& arguments) {
+  std::vector<Named<TensorSpec>> inputs;
+  for (const std::string& argument : arguments) {
+    if (argument.find('=') != std::string::npos && !is_file(argument)) {
+      const Named<Excerpt> source = split_assignment(argument, "-i NAME=SOURCE or -i FILE");
+      replace_or_add(inputs, {source.name, parse_typed_source(source.value)});
+      continue;
+    }
+    for (Named<TensorSpec>& input : load_tensor_specs(argument)) {
+      replace_or_add(inputs, std::move(input));
+    }
+  }
+  return inputs;
+}
+
+std::vector<Named<PlainData>> parse_constant_arguments(const std::vector<std::string>& arguments) {
+  std::vector<Named<PlainData>> constants;
+  for (const std::string& argument : arguments) {
+    const Named<Excerpt> value = split_assignment(argument, "--set NAME=VALUE");
+    replace_or_add(constants, {value.name, parse_constant(value.value)});
+  }
+  return constants;
+}
+
+}  // namespace graphrun

@@ -1,0 +1,126 @@
+#include "format/expression_reader.h"
+
+#include <algorithm>
+
+#include "format/lexer.h"
+#include "format/parser.h"
+#include "format/unicode.h"
+#include "format/yaml_advice.h"
+
+namespace graphrun {
+namespace {
+
+// Whether YAML ended this unquoted scalar at a " #" inside one of its strings.
+bool is_cut_by_comment(const Span& span) {
+  const std::string_view text = span.text();
+  const std::string_view after = std::string_view(span.source->text()).substr(span.end);
+  const size_t next = after.find_first_not_of(' ');
+  const bool has_open_string =
+      std::ranges::count(text, '\'') % 2 == 1 || std::ranges::count(text, '"') % 2 == 1;
+  return next != std::string_view::npos && after[next] == '#' && has_open_string;
+}
+
+Excerpt excerpt_of(const DataNode& node) {
+  std::string text = node.text("an expression");
+  if (text == node.span().text() && is_cut_by_comment(node.span())) {
+    fail_unquoted_line(node.span(), "YAML reads the ' #' in this as a comment");
+  }
+  return {std::move(text), node.span()};
+}
+
+// `y = x[1: 3]` comes from YAML as a mapping whose key is "y = x[1".
+void check_not_mapping(const DataNode& node) {
+  if (node.is_mapping() && !node.span().text().starts_with('{')) {
+    const std::string& key = node.entries("an expression").front().key;
+    if (key.find_first_of("=([") != std::string::npos) {
+      fail_unquoted_line(node.span(), "YAML reads the ': ' in this as a mapping");
+    }
+  }
+}
+
+}  // namespace
+
+Expression read_expression(const DataNode& node, NameTable& names) {
+  check_not_mapping(node);
+  if (node.is_text()) {
+    return parse_expression(excerpt_of(node), names);
+  }
+  if (node.is_list()) {
+    syntax::Tuple tuple;
+    for (const DataNode& item : node.items("a list")) {
+      tuple.items.push_back(read_expression(item, names));
+    }
+    return {node.span(), std::move(tuple)};
+  }
+  if (node.is_mapping() || node.span().text().empty()) {
+    node.reject("this", "an expression");
+  }
+  return read_plain_data(node);
+}
+
+Formula read_formula(const DataNode& node) {
+  Formula formula;
+  formula.expression = read_expression(node, formula.names);
+  return formula;
+}
+
+syntax::Bind read_binding(const DataNode& node, NameTable& names) {
+  check_not_mapping(node);
+  if (!node.is_text()) {
+    node.reject("a statement", "text such as y = f(x), or a mapping with op, for, if or while");
+  }
+  return parse_binding(excerpt_of(node), names);
+}
+
+PlainData read_plain_data(const DataNode& node) {
+  const Span& span = node.span();
+  if (node.is_null()) {
+    return {span, syntax::Literal{}};
+  }
+  if (const WrittenNumber* number = node.number()) {
+    return {span, syntax::literal_of(*number, span)};
+  }
+  if (node.is_mapping()) {
+    node.reject("this", "a number, string, bool or list");
+  }
+  if (node.is_list()) {
+    syntax::Tuple tuple;
+    for (const DataNode& item : node.items("a list")) {
+      tuple.items.push_back(read_plain_data(item));
+    }
+    return {span, std::move(tuple)};
+  }
+  std::string text = node.text("this");
+  if (starts_with_smart_quote(span.text())) {
+    fail_at(span, kSmartQuoteAdvice);
+  }
+  if (const std::optional<double> non_finite = parse_non_finite(text)) {
+    return {span, syntax::Literal{*non_finite}};
+  }
+  // "true" gets here only in quotes, which make it a string.
+  const std::optional<syntax::Literal> word = syntax::literal_word(text);
+  if (word && !std::holds_alternative<bool>(word->value)) {
+    return {span, *word};
+  }
+  return {span, syntax::Literal{std::move(text)}};
+}
+
+std::vector<Named<PlainData>> read_named_data(const DataNode& mapping, std::string_view what) {
+  std::vector<Named<PlainData>> named;
+  for (const DataNode::Entry& entry : mapping.entries(what)) {
+    if (!is_ignored_key(entry.key)) {
+      named.push_back({entry.key, read_plain_data(entry.value)});
+    }
+  }
+  return named;
+}
+
+void check_name(const std::string& name, const Span& span, std::string_view role) {
+  if (!syntax::is_name(name)) {
+    fail_at(span, "'", name, "' cannot name ", role,
+            ": a name has letters, digits and _, does not begin with a digit, and is no word of "
+            "the language such as 'in', 'none' or 'float32'");
+  }
+}
+
+}  // namespace graphrun

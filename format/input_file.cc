@@ -1,0 +1,146 @@
+#include "format/input_file.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "format/unicode.h"
+#include "kernels/tensor/error.h"
+
+namespace graphrun {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_to_read(const fs::path& path) {
+  const std::string reason = std::strerror(errno);
+  fail("cannot read '", display_name(path), "': ", reason);
+}
+
+struct OpenFile {
+  int descriptor;
+
+  ~OpenFile() { close(descriptor); }
+};
+
+FileBytes map_file(const OpenFile& file, int64_t size, const fs::path& path) {
+  // Reading a whole page past the end of a file faults, so the slack is anonymous memory.
+  const int64_t length = size + kReadSlack;
+  constexpr int kAccess = PROT_READ | PROT_WRITE;
+  constexpr int kPrivate = MAP_PRIVATE | MAP_NORESERVE;
+  void* start = mmap(nullptr, length, kAccess, kPrivate | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) {
+    throw MachineError(
+        str("out of memory: cannot map '", path.string(), "', of ", bytes_text(size)));
+  }
+  Buffer buffer(static_cast<std::byte*>(start),
+                [length](std::byte* data) { munmap(data, length); });
+  if (mmap(start, size, kAccess, kPrivate | MAP_FIXED, file.descriptor, 0) == MAP_FAILED) {
+    fail_to_read(path);
+  }
+  return {std::move(buffer), size};
+}
+
+FileBytes read_stream(const OpenFile& file, const fs::path& path) {
+  int64_t capacity = 4096;
+  FileBytes bytes{allocate_host(capacity)};
+  while (true) {
+    if (bytes.size == capacity) {
+      capacity *= 2;
+      Buffer larger = allocate_host(capacity);
+      std::memcpy(larger.get(), bytes.buffer.get(), bytes.size);
+      bytes.buffer = std::move(larger);
+    }
+    const ssize_t count =
+        read(file.descriptor, bytes.buffer.get() + bytes.size, capacity - bytes.size);
+    if (count == 0) {
+      return bytes;
+    }
+    if (count > 0) {
+      bytes.size += count;
+    } else if (errno != EINTR) {
+      fail_to_read(path);
+    }
+  }
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::current_path() / path, ignored);
+}
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+}  // namespace
+
+uint64_t FileBytes::little_endian(int64_t offset, int width) const {
+  uint64_t number = 0;
+  std::memcpy(&number, buffer.get() + offset, width);
+  return number;
+}
+
+Tensor FileBytes::tensor_at(int64_t offset, const TensorType& type) const {
+  const Buffer shared(buffer, buffer.get() + offset);
+  if (type.dtype() == DType::Bool) {
+    // Any byte but 0 is true in a file.
+    return Tensor(type.with_dtype(DType::UInt8), shared).cast(DType::Bool);
+  }
+  if (reinterpret_cast<uintptr_t>(shared.get()) % size_of(type.dtype()) == 0) {
+    return {type, shared};
+  }
+  Tensor copy(type);
+  std::memcpy(copy.buffer().get(), shared.get(), type.bytes());
+  return copy;
+}
+
+FileBytes read_file(const fs::path& path) {
+  const OpenFile file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  struct stat status {};
+  if (file.descriptor < 0 || fstat(file.descriptor, &status) != 0) {
+    fail_to_read(path);
+  }
+  if (path == "-" || !S_ISREG(status.st_mode) || status.st_size == 0) {
+    return read_stream(file, path);
+  }
+  return map_file(file, status.st_size, path);
+}
+
+std::string display_name(const fs::path& path) {
+  return path == "-" ? "<stdin>" : path.string();
+}
+
+std::string extension_of(const fs::path& path) {
+  return lower_case(path.extension().string());
+}
+
+bool is_descriptor_path(const fs::path& path) {
+  const fs::path folder = path.parent_path();
+  return path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr" ||
+         folder == "/dev/fd" || folder == "/proc/self/fd";
+}
+
+fs::path path_beside(const fs::path& file, const std::string& name) {
+  const fs::path path = is_descriptor_path(file) ? fs::path(name) : file.parent_path() / name;
+  return path == "-" ? "./-" : path;
+}
+
+fs::path path_below(const fs::path& file, const std::string& name) {
+  fs::path path = path_beside(file, name);
+  const fs::path target = real_path(path);
+  // A download cache links every file of a model into one other folder.
+  if (!is_inside(target, real_path(path_beside(file, "."))) &&
+      !is_inside(target, real_path(file).parent_path())) {
+    fail("'", name, "' must stay below the folder of ", file.string());
+  }
+  return path;
+}
+
+}  // namespace graphrun

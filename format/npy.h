@@ -1,0 +1,17 @@
+// NumPy's file of one array.
+#pragma once
+
+#include <string>
+
+#include "format/input_file.h"
+
+namespace graphrun {
+
+inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
+Tensor parse_npy(const FileBytes& bytes);
+
+// All that comes before the elements.
+std::string npy_header(const TensorType& type);
+
+}  // namespace graphrun

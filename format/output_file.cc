@@ -1,0 +1,120 @@
+#include "format/output_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "format/input_file.h"
+#include "kernels/tensor/error.h"
+
+namespace graphrun {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<const char*> unfinished = nullptr;
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path) : path_(path), target_(path) {
+  struct stat status {};
+  const bool exists = stat(path.c_str(), &status) == 0;
+  if (is_descriptor_path(path) || (exists && !S_ISREG(status.st_mode))) {
+    descriptor_ = path == "/dev/stdout" ? dup(STDOUT_FILENO)
+                                        : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (descriptor_ < 0) {
+      fail_to_write();
+    }
+    return;
+  }
+  if (exists) {
+    // Renaming would replace a read-only file, or the link to a file.
+    if (access(path.c_str(), W_OK) != 0) {
+      fail_to_write();
+    }
+    target_ = fs::canonical(path);
+  }
+  for (int attempt = 0; descriptor_ < 0; ++attempt) {
+    temporary_ = target_.parent_path() / str(".graphrun-", getpid(), "-", attempt, ".tmp");
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0 && errno != EEXIST) {
+      fail_to_write();
+    }
+  }
+  unfinished = temporary_.c_str();
+  if (exists) {
+    fchmod(descriptor_, status.st_mode & 0777);
+  }
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) {
+    close(descriptor_);
+  }
+  if (!temporary_.empty()) {
+    unlink(temporary_.c_str());
+    unfinished = nullptr;
+  }
+}
+
+void OutputFile::write(std::string_view text) {
+  write(std::as_bytes(std::span(text)));
+}
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes = bytes.subspan(count);
+    } else if (errno != EINTR) {
+      fail_to_write();
+    }
+  }
+}
+
+void OutputFile::commit() {
+  if (close(std::exchange(descriptor_, -1)) != 0) {
+    fail_to_write();
+  }
+  if (!temporary_.empty()) {
+    if (rename(temporary_.c_str(), target_.c_str()) != 0) {
+      fail_to_write();
+    }
+    unfinished = nullptr;
+    temporary_.clear();
+  }
+}
+
+void OutputFile::fail_to_write() const {
+  const std::string reason = std::strerror(errno);
+  throw MachineError(str("cannot write '", path_.string(), "': ", reason));
+}
+
+void write_file(const fs::path& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  if (!path.empty()) {
+    fs::create_directories(path, error);
+  }
+  if (error) {
+    throw MachineError(str("cannot make the folder '", path.string(), "': ", error.message()));
+  }
+}
+
+void discard_unfinished_output() {
+  if (const char* path = unfinished) {
+    unlink(path);
+  }
+}
+
+}  // namespace graphrun

@@ -1,0 +1,41 @@
+// Writes a file whole or not at all.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace graphrun {
+
+// A regular file is written beside its target, and renamed into place by commit(). A device or
+// pipe is written directly. Every failure is a MachineError.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view text);
+  void write(std::span<const std::byte> bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail_to_write() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;  // with links followed
+  std::string temporary_;         // empty if there is none
+  int descriptor_ = -1;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+// With its parents. Throws MachineError.
+void make_folder(const std::filesystem::path& path);
+
+// Removes the temporary file that is being written, if any. A signal handler may call it.
+void discard_unfinished_output();
+
+}  // namespace graphrun

@@ -1,0 +1,34 @@
+#include "format/output_file.h"
+
+#include "format/testing.h"
+
+namespace graphrun {
+
+TEST_CASE("an unfinished file leaves the old one whole, and nothing else") {
+  const ScratchFolder folder;
+  OutputFile(folder.write("a", "old")).write("new");
+  CHECK(folder.read("a") == "old");
+  CHECK(folder.file_count() == 1);
+}
+
+TEST_CASE("writing through a link keeps the link, and the permissions") {
+  namespace fs = std::filesystem;
+  const ScratchFolder folder;
+  fs::permissions(folder.write("a", "old"), fs::perms::owner_all);
+  fs::create_symlink("a", folder / "link");
+  write_file(folder / "link", "new");
+  CHECK(folder.read("a") == "new");
+  CHECK(fs::is_symlink(folder / "link"));
+  CHECK(fs::status(folder / "a").permissions() == fs::perms::owner_all);
+}
+
+TEST_CASE("an unwritable path or a full disk is the machine's fault") {
+  const ScratchFolder folder;
+  CHECK_THROWS_AS(write_file(folder / "missing/a", "text"), MachineError);
+  CHECK_THROWS_AS(write_file(folder.path(), "text"), MachineError);
+  if (std::filesystem::is_character_file("/dev/full")) {
+    CHECK_THROWS_WITH(write_file("/dev/full", "text"), mentions("No space"));
+  }
+}
+
+}  // namespace graphrun

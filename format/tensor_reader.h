@@ -1,0 +1,24 @@
+// The three ways to write a tensor, from the nodes of a document.
+#pragma once
+
+#include "format/document.h"
+#include "format/excerpt.h"
+#include "format/tensor_spec.h"
+
+namespace graphrun {
+
+// Bare values, a type, or a mapping, which may have `extra_keys` too.
+TensorSpec read_tensor(const DataNode& node, DataNode::Keys extra_keys = {});
+std::vector<Named<TensorSpec>> read_named_tensors(const DataNode& mapping, std::string_view what);
+
+DType read_dtype(const DataNode& node);
+std::vector<Formula> read_shape(const DataNode& node);
+
+// `float32[N, 4]`, `float16` or `any`.
+TensorSpec parse_type(const Excerpt& excerpt);
+
+// `zeros`, `normal(0, 0.02)` and so on.
+Initializer parse_initializer(const Excerpt& excerpt);
+bool names_initializer(std::string_view text);
+
+}  // namespace graphrun

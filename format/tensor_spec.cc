@@ -1,0 +1,164 @@
+#include "format/tensor_spec.h"
+
+#include <algorithm>
+
+#include "format/initializer.h"
+#include "format/input_file.h"
+#include "format/tensor_file.h"
+#include "kernels/tensor/overloaded.h"
+
+namespace graphrun {
+namespace {
+
+bool is_known(const Shape& shape) {
+  return std::ranges::find(shape, -1) == shape.end();
+}
+
+void check_fits(const Scalar& value, DType written_as, DType dtype) {
+  if (!fits(value, dtype)) {
+    fail("the value ", to_text(value, written_as), " does not fit ", dtype);
+  }
+}
+
+DType natural_dtype(const WrittenValues& values) {
+  NumberKind kind = values.elements.empty() ? NumberKind::Float : NumberKind::Bool;
+  for (const Scalar& element : values.elements) {
+    kind = std::max(kind, kind_of(element));
+  }
+  return default_dtype(kind);
+}
+
+// The wanted shape if flat values can take it, with one unknown size worked out.
+Shape fitted_shape(const Shape& written, Shape wanted) {
+  const int64_t count = element_count(written);
+  if (written.size() != 1 && count != 0) {
+    return written;
+  }
+  if (std::ranges::count(wanted, -1) == 1) {
+    int64_t& unknown = *std::ranges::find(wanted, -1);
+    unknown = 1;
+    const int64_t others = element_count(wanted);
+    unknown = others > 0 ? count / others : 0;
+  }
+  return is_known(wanted) && element_count(wanted) == count ? wanted : written;
+}
+
+Tensor from_values(const WrittenValues& values, const TensorRequest& request) {
+  if (values.oversized && !(request.dtype && is_float(*request.dtype))) {
+    fail("the integer ", values.oversized->text(),
+         " is past the limits of 64 bits; only a float dtype takes it");
+  }
+  const DType dtype = request.dtype ? *request.dtype : natural_dtype(values);
+  for (const Scalar& element : values.elements) {
+    check_fits(element, DType::Float64, dtype);
+  }
+  if (!request.shape) {
+    return Tensor::of({dtype, values.shape}, values.elements);
+  }
+  if (values.shape.empty() && is_known(*request.shape)) {
+    return Tensor::filled({dtype, *request.shape}, values.elements.front());
+  }
+  return Tensor::of({dtype, fitted_shape(values.shape, *request.shape)}, values.elements);
+}
+
+Tensor converted(const Tensor& tensor, const TensorRequest& request) {
+  const DType dtype = request.dtype.value_or(tensor.dtype());
+  if (dtype != tensor.dtype() && !is_float(dtype)) {
+    for (int64_t index = 0; index < tensor.count(); ++index) {
+      check_fits(tensor.at(index), tensor.dtype(), dtype);
+    }
+  }
+  return tensor.cast(dtype);
+}
+
+Tensor from_initializer(const Initializer& initializer, const TensorRequest& request) {
+  if (!request.shape) {
+    fail("an init needs a shape");
+  }
+  if (!is_known(*request.shape)) {
+    fail("an init needs every size, but the shape is ", shape_text(*request.shape));
+  }
+  const bool is_randint = initializer.kind == Initializer::Kind::RandInt;
+  const DType dtype = request.dtype.value_or(is_randint ? DType::Int64 : DType::Float32);
+  return initialize(initializer, {dtype, *request.shape}, request.seed, request.name);
+}
+
+Tensor from_file(const TensorFile& file, const TensorRequest& request) {
+  const std::vector<Named<TensorSpec>> specs = load_tensor_specs(file.path);
+  const std::string key = file.key.value_or(specs.size() == 1 ? specs[0].name : request.name);
+  const auto found = std::ranges::find(specs, key, &Named<TensorSpec>::name);
+  if (found == specs.end()) {
+    std::vector<std::string> keys;
+    keys.reserve(specs.size());
+    for (const Named<TensorSpec>& spec : specs) {
+      keys.push_back(spec.name);
+    }
+    const std::string hint = did_you_mean(key, keys);
+    keys.resize(std::min<size_t>(keys.size(), 10));
+    fail(display_name(file.path), " has no tensor '", key, "'",
+         hint.empty() ? str("; it holds '", join(keys, "', '"), specs.size() > 10 ? "', ..." : "'")
+                      : hint);
+  }
+  const TensorSpec& spec = found->value;
+  if (const auto* tensor = std::get_if<Tensor>(&spec.data)) {
+    return converted(*tensor, request);
+  }
+  if (std::holds_alternative<TensorFile>(spec.data)) {
+    fail(display_name(file.path), " must hold '", key, "' itself, not name another file");
+  }
+  return realize_alone(spec, request);
+}
+
+Shape literal_shape(const std::vector<Formula>& sizes) {
+  Shape shape;
+  for (const Formula& size : sizes) {
+    const auto* literal = std::get_if<syntax::Literal>(&size.expression.form);
+    const int64_t* number = literal != nullptr ? std::get_if<int64_t>(&literal->value) : nullptr;
+    if (number == nullptr || *number < -1) {
+      fail_at(size.expression.span, "a size in a tensor file must be a whole number, not '",
+              size.expression.span.text(), "'");
+    }
+    shape.push_back(*number);
+  }
+  return shape;
+}
+
+std::string subject_of(const TensorRequest& request) {
+  return request.name.empty() ? request.role : str(request.role, " '", request.name, "'");
+}
+
+}  // namespace
+
+Tensor realize(const TensorSpec& spec, const TensorRequest& request) {
+  try {
+    return match(
+        spec.data, [](std::monostate) -> Tensor { fail("it has no 'value', 'file' or 'init'"); },
+        [&](const WrittenValues& values) { return from_values(values, request); },
+        [&](const TensorFile& file) { return from_file(file, request); },
+        [&](const Initializer& initializer) { return from_initializer(initializer, request); },
+        [&](const Tensor& tensor) { return converted(tensor, request); });
+  } catch (const SourceError&) {
+    throw;
+  } catch (const Error& error) {
+    fail_at(spec.span, subject_of(request), ": ", error.what());
+  }
+}
+
+Tensor realize_alone(const TensorSpec& spec, const TensorRequest& request) {
+  TensorRequest own = request;
+  if (spec.dtype) {
+    own.dtype = spec.dtype;
+  }
+  if (spec.shape) {
+    own.shape = literal_shape(*spec.shape);
+  }
+  const Tensor tensor = realize(spec, own);
+  const auto agrees = [](int64_t wanted, int64_t size) { return wanted == -1 || wanted == size; };
+  if (spec.shape && !std::ranges::equal(*own.shape, tensor.shape(), agrees)) {
+    fail_at(spec.span, subject_of(request), ": values of shape ", shape_text(tensor.shape()),
+            " do not fit the shape ", shape_text(*own.shape));
+  }
+  return realize({.span = spec.span, .data = tensor}, request);
+}
+
+}  // namespace graphrun
