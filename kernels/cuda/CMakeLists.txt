@@ -41,3 +41,20 @@ add_library(graphrun_cuda MODULE module.cc)
 target_link_libraries(graphrun_cuda PRIVATE graphrun_cuda_device)
 target_link_options(graphrun_cuda PRIVATE LINKER:--exclude-libs,ALL)
 add_dependencies(graphrun_cuda_loader graphrun_cuda)
+
+if(NOT GRAPHRUN_TESTS)
+  return()
+endif()
+add_subdirectory(emulator)
+add_library(graphrun_cuda_testing STATIC testing.cc)
+target_link_libraries(graphrun_cuda_testing PUBLIC graphrun_cuda_emulator graphrun_kernel_samples)
+
+# scripts/gpu-check runs this one on a real GPU too.
+graphrun_test(cuda_kernels_test
+  SOURCES codegen/program_test.cc codegen/recipe_test.cc LIBRARIES graphrun_cuda_testing)
+graphrun_test(cuda_device_test
+  SOURCES api_test.cc cuda_device_test.cc disk_cache_test.cc emulator/emulator_test.cc
+          loader_test.cc
+  LIBRARIES graphrun_cuda_testing graphrun_cuda_loader)
+target_compile_definitions(cuda_device_test PRIVATE
+  GRAPHRUN_DRIVER_STUB="$<TARGET_FILE:CUDA::cuda_driver>")
