@@ -1,0 +1,17 @@
+// The commands, each in the file of its name.
+#pragma once
+
+#include <memory>
+
+#include "cli/command.h"
+
+namespace graphrun::cli {
+
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_bench_command();
+std::unique_ptr<Command> make_check_command();
+std::unique_ptr<Command> make_ops_command();
+std::unique_ptr<Command> make_devices_command();
+
+}  // namespace graphrun::cli

@@ -1,0 +1,63 @@
+#include "cli/console.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "format/source.h"
+
+namespace graphrun::cli {
+namespace {
+
+bool shows_colour(int descriptor) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return (no_colour == nullptr || *no_colour == '\0') && isatty(descriptor) != 0;
+}
+
+bool write_line(std::FILE* stream, std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+         std::fputc('\n', stream) != EOF && std::fflush(stream) == 0;
+}
+
+}  // namespace
+
+void print_line(std::string_view text) {
+  if (!write_line(stdout, text)) {
+    throw MachineError(str("cannot write to stdout: ", std::strerror(errno)));
+  }
+}
+
+void print_note(std::string_view text) {
+  write_line(stderr, text);
+}
+
+void print_error(const std::exception& error) {
+  print_note(render(error, shows_colour(STDERR_FILENO)));
+}
+
+std::string coloured(std::string_view text, Colour colour) {
+  return shows_colour(STDOUT_FILENO) ? str("\033[", static_cast<int>(colour), "m", text, "\033[0m")
+                                     : std::string(text);
+}
+
+std::string padded(std::string text, size_t width) {
+  text.resize(std::max(width, text.size() + 1), ' ');
+  return text;
+}
+
+std::string indented(std::string_view text, std::string_view prefix) {
+  std::string result(prefix);
+  for (char c : text) {
+    result += c;
+    if (c == '\n') {
+      result += prefix;
+    }
+  }
+  return result;
+}
+
+}  // namespace graphrun::cli

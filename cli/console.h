@@ -1,0 +1,27 @@
+// Results go to stdout; notes and errors go to stderr.
+#pragma once
+
+#include <exception>
+#include <string>
+#include <string_view>
+
+namespace graphrun::cli {
+
+// Throws MachineError if stdout cannot take it.
+void print_line(std::string_view text);
+
+void print_note(std::string_view text);
+void print_error(const std::exception& error);
+
+enum class Colour : uint8_t { Red = 31, Green = 32, Yellow = 33 };
+
+// For stdout: unchanged unless that is a terminal and NO_COLOR is not set.
+std::string coloured(std::string_view text, Colour colour);
+
+// With spaces after it, up to `width` and at least one.
+std::string padded(std::string text, size_t width);
+
+// With this prefix before each line.
+std::string indented(std::string_view text, std::string_view prefix);
+
+}  // namespace graphrun::cli

@@ -1,0 +1,226 @@
+#include "engine/verify/case_runner.h"
+
+#include <algorithm>
+
+#include "format/output_file.h"
+#include "format/tensor_file.h"
+
+namespace graphrun {
+namespace {
+
+struct Configuration {
+  std::string device;
+  Mode mode = Mode::Graph;
+  bool fusion = true;
+
+  std::string label() const {
+    return str(device, mode == Mode::Pynative ? " pynative" : fusion ? " graph" : " graph unfused");
+  }
+};
+
+std::vector<Configuration> configurations_of(const TestCase& test, const TestOptions& options) {
+  std::vector<Configuration> configurations;
+  for (const std::string& device : options.devices) {
+    for (bool fusion : {true, false}) {
+      if (test.runs_in_graph_mode && options.mode != Mode::Pynative && options.fusion != !fusion) {
+        configurations.push_back({device, Mode::Graph, fusion});
+      }
+    }
+    if (test.runs_in_pynative_mode && options.mode != Mode::Graph) {
+      configurations.push_back({device, Mode::Pynative, options.fusion.value_or(true)});
+    }
+  }
+  return configurations;
+}
+
+// The problems of all configurations. One that several have is told once.
+class Findings {
+ public:
+  void add(const std::string& where, const Problems& problems) {
+    for (const std::string& problem : problems) {
+      const auto known = std::ranges::find(findings_, problem, &Finding::problem);
+      if (known == findings_.end()) {
+        findings_.push_back({problem, where});
+      } else {
+        known->where += ", " + where;
+      }
+    }
+  }
+
+  bool empty() const { return findings_.empty(); }
+
+  CaseResult result() const {
+    Problems lines;
+    for (const Finding& finding : findings_) {
+      lines.push_back(str("[", finding.where, "] ", finding.problem));
+    }
+    return {empty() ? CaseResult::Status::Passed : CaseResult::Status::Failed, join(lines, "\n")};
+  }
+
+ private:
+  struct Finding {
+    std::string problem;
+    std::string where;
+  };
+
+  std::vector<Finding> findings_;
+};
+
+Problems with_prefix(const std::string& prefix, Problems problems) {
+  for (std::string& problem : problems) {
+    problem.insert(0, prefix);
+  }
+  return problems;
+}
+
+class CaseRunner {
+ public:
+  CaseRunner(const TestCase& test, const TestOptions& options)
+      : test_(test),
+        options_(options),
+        judge_(test, options.tolerances),
+        deadline_(std::chrono::steady_clock::now() + options.timeout) {}
+
+  CaseResult run(const std::vector<Configuration>& configurations) {
+    for (const Configuration& configuration : configurations) {
+      try {
+        findings_.add(configuration.label(),
+                      test_.error ? check_failure(configuration) : check_outputs(configuration));
+      } catch (const std::exception& error) {
+        findings_.add(configuration.label(), {render(error)});
+      }
+    }
+    if (findings_.empty() && !golden_changes_.empty()) {
+      make_folder(test_.golden->parent_path());
+      save_tensors(*test_.golden, first_outputs_->value);
+      return {CaseResult::Status::Passed,
+              str("updated ", test_.golden->string(), "\n", join(golden_changes_, "\n"))};
+    }
+    return findings_.result();
+  }
+
+ private:
+  // From fresh state, through all the steps.
+  std::unique_ptr<Session> run_session(const Configuration& configuration) {
+    if (!model_) {
+      model_ = test_.load_model();
+    }
+    const SessionOptions options{.mode = configuration.mode,
+                                 .fusion = configuration.fusion,
+                                 .settings = {.constants = test_.load_constants(),
+                                              .dims = test_.dims,
+                                              .seed = test_.seed,
+                                              .weights = test_.weights},
+                                 .deadline = deadline_,
+                                 .verify_passes = true};
+    auto session =
+        std::make_unique<Session>(model_, options_.open_device(configuration.device), options);
+    session->set_inputs(test_.load_inputs());
+    for (int64_t step = 0; step < test_.steps; ++step) {
+      session->step();
+    }
+    return session;
+  }
+
+  Problems check_failure(const Configuration& configuration) {
+    if (test_.model.is_text() && !std::filesystem::exists(test_.model.path("'model'"))) {
+      // A wrong path is no fault of the model, so it cannot be the error that the case wants.
+      test_.load_model();
+    }
+    try {
+      run_session(configuration)->outputs();
+    } catch (const Error& error) {
+      if (std::string_view(error.what()).find(*test_.error) != std::string_view::npos) {
+        return {};
+      }
+      return {str("the error does not mention '", *test_.error, "':\n", render(error))};
+    }
+    return {str("it ran, but should fail with '", *test_.error, "'")};
+  }
+
+  Problems check_outputs(const Configuration& configuration) {
+    const std::unique_ptr<Session> session = run_session(configuration);
+    const NamedTensors outputs = session->outputs();
+    if (test_.expected.empty() && !test_.golden) {
+      return with_prefix("against ref: ", judge_.compare_all(outputs, reference_outputs()));
+    }
+    Problems problems = judge_.compare_some(outputs, expected_outputs(*session, outputs));
+    if (test_.golden) {
+      const Problems more = options_.updates_goldens ? prepare_update(configuration, outputs)
+                                                     : compare_with_golden(outputs);
+      problems.insert(problems.end(), more.begin(), more.end());
+    }
+    return problems;
+  }
+
+  const NamedTensors& reference_outputs() {
+    if (!reference_outputs_) {
+      const Mode mode = test_.runs_in_pynative_mode ? Mode::Pynative : Mode::Graph;
+      reference_outputs_ = run_session({"ref", mode, false})->outputs();
+    }
+    return *reference_outputs_;
+  }
+
+  NamedTensors expected_outputs(const Session& session, const NamedTensors& outputs) const {
+    NamedTensors expected;
+    for (const auto& [name, spec] : test_.expected) {
+      TensorRequest request{.role = "output", .name = name, .seed = test_.seed};
+      if (const Tensor* output = tensor_named(outputs, name)) {
+        request.dtype = output->dtype();
+      }
+      expected.push_back({name, session.make_tensor(spec, request)});
+    }
+    return expected;
+  }
+
+  Problems compare_with_golden(const NamedTensors& outputs) const {
+    if (!std::filesystem::exists(*test_.golden)) {
+      return {str("the golden ", test_.golden->string(), " is missing",
+                  options_.updates_goldens ? "" : "; write it with --update")};
+    }
+    try {
+      NamedTensors golden = load_archive(*test_.golden);
+      if (golden.size() == 1 && golden[0].name.empty() && outputs.size() == 1) {
+        golden[0].name = outputs[0].name;
+      }
+      return with_prefix("against the golden: ", judge_.compare_all(outputs, golden));
+    } catch (const Error& error) {
+      return {error.what()};
+    }
+  }
+
+  // The first configuration's outputs become the golden, if the others agree with them.
+  Problems prepare_update(const Configuration& configuration, const NamedTensors& outputs) {
+    if (golden_changes_.empty()) {
+      golden_changes_ = compare_with_golden(outputs);
+    }
+    if (!first_outputs_) {
+      first_outputs_ = {configuration.label(), outputs};
+      return {};
+    }
+    return with_prefix(str("not updated, since it disagrees with ", first_outputs_->name, ": "),
+                       judge_.compare_all(outputs, first_outputs_->value));
+  }
+
+  const TestCase& test_;
+  const TestOptions& options_;
+  OutputJudge judge_;
+  std::chrono::steady_clock::time_point deadline_;
+  std::shared_ptr<const Model> model_;
+  std::optional<NamedTensors> reference_outputs_;
+  std::optional<Named<NamedTensors>> first_outputs_;
+  Problems golden_changes_;
+  Findings findings_;
+};
+
+}  // namespace
+
+CaseResult run_case(const TestCase& test, const TestOptions& options) {
+  const std::vector<Configuration> configurations = configurations_of(test, options);
+  if (configurations.empty()) {
+    return {CaseResult::Status::Skipped, "it does not run in this mode"};
+  }
+  return CaseRunner(test, options).run(configurations);
+}
+
+}  // namespace graphrun

@@ -1,0 +1,38 @@
+// Runs one test case in every way that it and the options allow.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/session.h"
+#include "engine/verify/output_judge.h"
+
+namespace graphrun {
+
+struct TestOptions {
+  // Gives the devices below by name, and "ref".
+  std::function<std::shared_ptr<Device>(const std::string& name)> open_device;
+  std::vector<std::string> devices = {"cpu"};
+  // These two narrow the ways in which a case runs.
+  std::optional<Mode> mode;
+  std::optional<bool> fusion;
+  Tolerances tolerances;
+  std::chrono::steady_clock::duration timeout = std::chrono::minutes(10);
+  bool updates_goldens = false;
+};
+
+struct CaseResult {
+  enum class Status : uint8_t { Passed, Failed, Skipped };
+
+  Status status = Status::Passed;
+  // Why it failed or was skipped, or what was updated. It may have several lines.
+  std::string message;
+};
+
+// Whatever goes wrong in the case is its result. Only a golden that cannot be written throws.
+CaseResult run_case(const TestCase& test, const TestOptions& options);
+
+}  // namespace graphrun
