@@ -30,9 +30,11 @@ Excerpt excerpt_of(const DataNode& node) {
 
 // `y = x[1: 3]` comes from YAML as a mapping whose key is "y = x[1".
 void check_not_mapping(const DataNode& node) {
-  if (node.is_mapping() && !node.span().text().starts_with('{')) {
-    const std::string& key = node.entries("an expression").front().key;
-    if (key.find_first_of("=([") != std::string::npos) {
+  if (!node.is_mapping() || node.span().text().starts_with('{')) {
+    return;
+  }
+  for (const DataNode::Entry& entry : node.entries("an expression")) {
+    if (entry.key.find_first_of("=([") != std::string::npos) {
       fail_unquoted_line(node.span(), "YAML reads the ': ' in this as a mapping");
     }
   }
@@ -66,6 +68,12 @@ Formula read_formula(const DataNode& node) {
 
 syntax::Bind read_binding(const DataNode& node, NameTable& names) {
   check_not_mapping(node);
+  if (node.is_mapping()) {
+    node.allow_keys(
+        {"op", "inputs", "attrs", "outputs", "for", "in", "do", "if", "then", "else", "while"},
+        "a statement");
+    fail_at(node.span(), "this statement needs one of the keys 'op', 'for', 'if' and 'while'");
+  }
   if (!node.is_text()) {
     node.reject("a statement", "text such as y = f(x), or a mapping with op, for, if or while");
   }

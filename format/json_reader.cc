@@ -17,6 +17,10 @@ size_t string_end(std::string_view text, size_t quote) {
   return std::min(at + 1, text.size());
 }
 
+bool ends_literal(char c) {
+  return c == ',' || c == ']' || c == '}' || static_cast<uint8_t>(c) <= ' ';
+}
+
 // The library refuses NaN and Infinity, so it is shown a zero of the same width.
 std::string without_non_finite(std::string text) {
   for (size_t at = 0; at < text.size(); ++at) {
@@ -93,7 +97,7 @@ class JsonEvents {
     } else if (std::string_view("[]{}").find(text_[begin]) != std::string_view::npos) {
       cursor_ = begin + 1;
     } else {
-      cursor_ = std::min(text_.find_first_of(",]} \t\n\r", begin), text_.size());
+      cursor_ = std::find_if(text_.begin() + begin, text_.end(), ends_literal) - text_.begin();
     }
     return {source_, static_cast<uint32_t>(begin), static_cast<uint32_t>(cursor_)};
   }

@@ -102,6 +102,9 @@ TEST_CASE("a model of the wrong form gets one message, at its place") {
       {"nodes:\n  - Print('a #b')", R"-(quotes: "Print('a #b')")-"},
       {"nodes: [{for: i, in: x}]", "needs the key 'do'"},
       {"nodes: [{if: a, then: [], els: []}]", "did you mean 'else'?"},
+      {"nodes: [{fro: i, in: x, do: []}]", "did you mean 'for'?"},
+      {"nodes: [{inputs: [x]}]", "needs one of the keys 'op'"},
+      {"outputs:\n  y: [a, b] + c", R"(quotes: "[a, b] + c")"},
       {"inputs: [x, x]", "listed twice"},
       {"inputs: {my-input: 1}", "cannot name an input"},
       {"inputs: {x: flaot32}", "did you mean 'float32'?"},
@@ -115,6 +118,7 @@ TEST_CASE("a model of the wrong form gets one message, at its place") {
       {"params: {w: {trainable: no}}", "true or false, not 'no'"},
       {"functions: {f: {inputs: [gain], defaults: {gian: 1}}}", "did you mean 'gain'?"},
       {"outputs:\n  y:\n", "must be an expression"},
+      {"inputs: {x: {shape: [<<: ]}}", "must be an expression"},
       {"imports: [missing.yaml]", "1:11: error: cannot read 'missing.yaml'"},
   }));
   CHECK_THAT(model_error(text), mentions(message));

@@ -113,6 +113,12 @@ void fail_yaml_syntax(const Span& place, const std::string& message) {
       line.begin + key_end < place.begin && place.text() == ":") {
     fail_unquoted_line(part_of(line, key_end + 2, 0), "YAML reads the ': ' in this as a mapping");
   }
+  const size_t value = key_end != kNowhere ? key_end + 2 : content;
+  const bool is_operator = place.text().find_first_of("+*@[") == 0;
+  if (is_operator && text.substr(value).starts_with('[') && line.begin + value < place.begin) {
+    fail_unquoted_line(part_of(line, value, 0),
+                       "YAML reads the start of this as a list of its own");
+  }
   fail_at(place, "invalid YAML: ", message);
 }
 
