@@ -14,4 +14,8 @@ if(GRAPHRUN_TESTS)
   target_link_libraries(graphrun_kernel_samples PUBLIC graphrun_ref)
 endif()
 
+add_subdirectory(cpu)
 add_subdirectory(cuda)
+
+add_library(graphrun_devices STATIC devices.cc)
+target_link_libraries(graphrun_devices PUBLIC graphrun_cpu graphrun_ref graphrun_cuda_loader)

@@ -30,11 +30,18 @@ inline constexpr int64_t kBufferAlignment = 256;
 class IndexFault : public Error {
  public:
   IndexFault(int64_t index, int64_t size, int tag)
-      : Error(str("index ", index, " is out of range for size ", size)), tag_(tag) {}
+      : Error(str("index ", index, " is out of range for size ", size)),
+        index_(index),
+        size_(size),
+        tag_(tag) {}
 
+  int64_t index() const { return index_; }
+  int64_t size() const { return size_; }
   int tag() const { return tag_; }
 
  private:
+  int64_t index_;
+  int64_t size_;
   int tag_;
 };
 

@@ -26,4 +26,9 @@ inline auto mentions(const std::string& text) {
 }
 #endif
 
+// For a report that should be empty: a failure shows it.
+inline auto is_blank() {
+  return Catch::Matchers::Equals("");
+}
+
 }  // namespace graphrun

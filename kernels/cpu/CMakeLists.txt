@@ -1,0 +1,29 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0)
+
+set(vector_sources gemm.cc machine.cc staging.cc vector_math.cc)
+set(loop_sources array_loops.cc convolution.cc scatter.cc sequences.cc staging.cc)
+add_library(graphrun_cpu STATIC
+  ${vector_sources} ${loop_sources}
+  arithmetic.cc assembler.cc cpu_device.cc fused.cc matmul.cc schedule.cc stages.cc thread_pool.cc)
+target_link_libraries(graphrun_cpu PUBLIC graphrun_tensor PRIVATE PkgConfig::HIGHWAY Threads::Threads)
+
+# The machine's steps are tail calls, which only optimised code makes, debug builds included.
+set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(${loop_sources} PROPERTIES COMPILE_OPTIONS -O3)
+# Memory is read through whichever lane type has the right width.
+target_compile_options(graphrun_cpu PRIVATE -fno-strict-aliasing -fno-math-errno -Wno-psabi)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The baseline is the oldest instruction set that Highway has real vectors for.
+  target_compile_options(graphrun_cpu PRIVATE -mssse3)
+  set(targets "HWY_SSSE3|HWY_AVX2|HWY_AVX3")
+else()
+  set(targets "HWY_NEON")
+endif()
+target_compile_definitions(graphrun_cpu PRIVATE "HWY_DISABLED_TARGETS=(~(${targets}))")
+
+graphrun_test(cpu_test
+  SOURCES cpu_device_test.cc thread_pool_test.cc
+  LIBRARIES graphrun_cpu graphrun_kernel_samples)

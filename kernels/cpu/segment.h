@@ -1,0 +1,66 @@
+// The unit of CPU work: one loop over a run of elements that fits in the first-level cache.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "kernels/tensor/shape.h"
+
+namespace graphrun::cpu {
+
+// A number rather than a pointer, because an iota is an "address" with no memory behind it.
+using Address = intptr_t;
+
+template <typename T>
+T* at(Address address) {
+  return reinterpret_cast<T*>(address);
+}
+
+// The type that a dtype is computed in: float32, float64, int32 or int64.
+constexpr DType lane_of(DType dtype) {
+  if (is_float(dtype)) {
+    return dtype == DType::Float64 ? DType::Float64 : DType::Float32;
+  }
+  return size_of(dtype) == 8 || dtype == DType::UInt32 ? DType::Int64 : DType::Int32;
+}
+
+// Whether a dtype's elements are lanes as they lie in memory.
+constexpr bool is_native(DType dtype) {
+  return size_of(dtype) == size_of(lane_of(dtype));
+}
+
+// The most lanes that the machine handles at once, on any target.
+inline constexpr int64_t kLargestBlock = 128;
+
+// One step of the accumulator machine. Its real signature depends on the target.
+using MachineStep = void (*)();
+
+// `first` and `second` are places in the table of operand addresses.
+struct Instruction {
+  MachineStep step = nullptr;
+  int32_t first = 0;
+  int32_t second = 0;
+};
+
+struct Segment;
+
+// `start` is the position of the run's first element among the vectorised axes.
+using SegmentFunction = void (*)(const Segment& segment, const Address* operands, int64_t start,
+                                 int64_t count);
+
+// Either a piece of machine code or a loop over arrays; each function uses the fields it needs.
+struct Segment {
+  SegmentFunction run = nullptr;
+  std::vector<Instruction> code;
+  std::array<int, 2> inputs{};
+  int output = 0;
+  // For staging: the vectorised axes, and the strides along them in bytes.
+  Shape sizes;
+  Shape strides;
+  // The size that an index is checked against, or the stride that it is multiplied by.
+  int64_t index_scale = 0;
+  int tag = 0;
+};
+
+}  // namespace graphrun::cpu

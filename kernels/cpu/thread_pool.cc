@@ -1,0 +1,130 @@
+#include "kernels/cpu/thread_pool.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "kernels/tensor/error.h"
+#include "kernels/tensor/machine.h"
+
+namespace graphrun::cpu {
+namespace {
+
+constexpr int64_t kTasksPerThread = 16;
+// Waking a sleeper takes longer than most gaps between two kernels.
+constexpr std::chrono::microseconds kSpinTime(300);
+
+void pause() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+// Whether the condition came true within kSpinTime.
+template <typename Condition>
+bool spin_until(Condition is_met) {
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  do {
+    for (int spin = 0; spin < 32; ++spin) {
+      if (is_met()) {
+        return true;
+      }
+      pause();
+    }
+  } while (std::chrono::steady_clock::now() < deadline);
+  return false;
+}
+
+}  // namespace
+
+ThreadPool::ThreadPool(int threads) : size_(threads), scratch_(1) {}
+
+ThreadPool::~ThreadPool() {
+  unclaimed_ = -1;
+  unclaimed_.notify_all();
+  for (std::thread& worker : workers_) {
+    worker.join();
+  }
+}
+
+int ThreadPool::size() {
+  if (size_ == 0) {
+    size_ = usable_cores();
+  }
+  return size_;
+}
+
+void ThreadPool::reserve_scratch(int64_t bytes) {
+  if (bytes <= scratch_bytes_) {
+    return;
+  }
+  for (Buffer& scratch : scratch_) {
+    scratch = allocate_host(bytes);
+  }
+  scratch_bytes_ = bytes;
+}
+
+void ThreadPool::start_workers() {
+  while (std::ssize(scratch_) < size_) {
+    scratch_.push_back(allocate_host(scratch_bytes_));
+  }
+  try {
+    while (std::ssize(workers_) + 1 < size_) {
+      workers_.emplace_back(&ThreadPool::serve, this, static_cast<int>(workers_.size()) + 1);
+    }
+  } catch (const std::system_error& error) {
+    throw MachineError(str("cannot start ", size_, " threads: ", error.what()));
+  }
+}
+
+void ThreadPool::share(const Job& job, int64_t cost) {
+  start_workers();
+  job_ = job;
+  job_.tasks =
+      std::min({job.count, size_ * kTasksPerThread, job.count * cost / (kWorthSharing / 4)});
+  unfinished_ = static_cast<int32_t>(job_.tasks);
+  unclaimed_ = static_cast<int32_t>(job_.tasks);
+  unclaimed_.notify_all();
+  run_tasks(0);
+  while (!spin_until([&] { return unfinished_ == 0; })) {
+    std::this_thread::yield();
+  }
+  if (failure_) {
+    std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+}
+
+void ThreadPool::serve(int thread) {
+  while (unclaimed_ >= 0) {
+    run_tasks(thread);
+    if (!spin_until([&] { return unclaimed_ != 0; })) {
+      unclaimed_.wait(0);
+    }
+  }
+}
+
+void ThreadPool::run_tasks(int thread) {
+  for (int32_t left = unclaimed_; left > 0;) {
+    if (!unclaimed_.compare_exchange_weak(left, left - 1)) {
+      continue;
+    }
+    // The job cannot end, and so cannot change, while this task is unfinished.
+    const int64_t task = job_.tasks - left;
+    try {
+      job_.run_range(job_.context, job_.count * task / job_.tasks,
+                     job_.count * (task + 1) / job_.tasks, scratch_[thread].get());
+    } catch (...) {
+      const std::scoped_lock lock(failure_mutex_);
+      if (!failure_ || task < failed_task_) {
+        failure_ = std::current_exception();
+        failed_task_ = task;
+      }
+    }
+    --unfinished_;
+    left = unclaimed_;
+  }
+}
+
+}  // namespace graphrun::cpu
