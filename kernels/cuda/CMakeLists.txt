@@ -23,9 +23,9 @@ embed_text(codegen/prelude.cuh codegen/prelude.cc.in prelude.cc)
 
 # Only headers come from the toolkit: its libraries are loaded when they are needed.
 add_library(graphrun_cuda_device STATIC
-  codegen/convolution.cc codegen/expressions.cc codegen/function.cc codegen/matmul.cc
-  codegen/prefix_sum.cc codegen/program.cc codegen/recipe.cc codegen/scatter.cc
-  codegen/schedule.cc codegen/sort.cc codegen/stages.cc codegen/step_writer.cc
+  codegen/axes.cc codegen/convolution.cc codegen/expressions.cc codegen/function.cc
+  codegen/matmul.cc codegen/prefix_sum.cc codegen/program.cc codegen/recipe.cc
+  codegen/scatter.cc codegen/schedule.cc codegen/sort.cc codegen/stages.cc codegen/step_writer.cc
   ${CMAKE_CURRENT_BINARY_DIR}/prelude.cc
   api.cc blas.cc compiler.cc context.cc cuda_device.cc disk_cache.cc driver.cc function_store.cc
   graph_cache.cc recipe_executable.cc $<IF:$<BOOL:${CUDNN_INCLUDE_DIR}>,dnn.cc,no_dnn.cc>)

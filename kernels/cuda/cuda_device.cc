@@ -179,7 +179,8 @@ std::vector<DeviceStatus> list_gpus(Linker linker) {
     const Gpu gpu = driver.gpu(ordinal);
     const std::string problem =
         Compiler(linker, gpu.architecture, DiskCache({})).architecture_problem();
-    const std::string facts = str(gpu.model, ", ", gpu.architecture, ", ", bytes_text(gpu.memory));
+    const std::string facts = str(gpu.model, ", ", gpu.architecture, ", ", bytes_text(gpu.memory),
+                                  is_dnn_installed(linker) ? "" : ", without cuDNN");
     statuses.push_back({device_name(ordinal), problem.empty(),
                         problem.empty() ? facts : str(facts, ": ", problem)});
   }

@@ -94,7 +94,7 @@ TEST_CASE("a graph follows the scratch memory when that grows") {
   const std::array launches = {Launch{sort.get(), addresses}, Launch{sort.get(), addresses}};
   device->run(launches);
   device->run(launches);
-  CHECK(difference_from_ref(*device, row_statistics({{3000, true}, {400}})) == "");
+  CHECK_THAT(difference_from_ref(*device, row_statistics({{3000, true}, {400}})), is_blank());
   const int64_t kernels = counters().kernel_launches;
   device->run(launches);
   CHECK(counters().kernel_launches > kernels);
@@ -129,7 +129,8 @@ TEST_CASE("threads past the last row raise no fault") {
                          {DType::Int64, step::CheckIndex{1, 5}}},
                         {{1, {0, {1, 0}}, 2}}};
   const Tensor indices = Tensor::filled({DType::Int64, {3, 16}}, int64_t{-1});
-  CHECK(difference_from_ref(*emulator::make_device(), {program, {indices, indices}}) == "");
+  CHECK_THAT(difference_from_ref(*emulator::make_device(), {program, {indices, indices}}),
+             is_blank());
 }
 
 TEST_CASE("running out of memory is a clear error that the device survives") {
@@ -176,8 +177,8 @@ TEST_CASE("everything is released with the device and its last buffer") {
     const Tensor ones = Tensor::filled({DType::Float32, {4}}, 1.0);
     const Convolution conv{
         .input = {4}, .window = {1}, .strides = {1}, .dilations = {1}, .padding = {0}};
-    CHECK(difference_from_ref(*device, {kProduct, {ones, ones, ones}}) == "");
-    CHECK(difference_from_ref(*device, {conv, {ones, ones, ones}}) == "");
+    CHECK_THAT(difference_from_ref(*device, {kProduct, {ones, ones, ones}}), is_blank());
+    CHECK_THAT(difference_from_ref(*device, {conv, {ones, ones, ones}}), is_blank());
     const std::unique_ptr<Executable> kernel = device->prepare(increment());
     survivor = upload_number(*device, 0);
     for (int step = 0; step < 3; ++step) {
@@ -205,7 +206,8 @@ TEST_CASE("GPUs are listed, and one that is not there is named") {
   const std::vector<DeviceStatus> gpus = list_gpus(emulator::link);
   REQUIRE(gpus.size() == 1);
   CHECK(gpus[0].is_available);
-  CHECK(gpus[0].description == "emulated GPU, sm_90, 8.0 GiB");
+  CHECK_THAT(gpus[0].description, mentions("emulated GPU, sm_90, 8.0 GiB"));
+  CHECK_THAT(list_gpus(link_without_libraries)[0].description, mentions("without cuDNN"));
   CHECK_THROWS_WITH(make_cuda_device({emulator::link, 1}),
                     mentions("no cuda:1") && mentions("1 GPU"));
 }

@@ -186,19 +186,23 @@ class LoadedDnn final : public Dnn {
   Owned<cudnnHandle_t> handle_;
 };
 
-std::optional<DnnApi> link_if_installed(Linker linker) {
+}  // namespace
+
+bool is_dnn_installed(Linker linker) {
   try {
-    return DnnApi{linker};
+    static_cast<void>(DnnApi{linker});
+    return true;
   } catch (const MachineError&) {
-    return std::nullopt;
+    return false;
   }
 }
 
-}  // namespace
-
 std::unique_ptr<Dnn> load_dnn(const Context& context) {
-  const std::optional<DnnApi> api = link_if_installed(context.driver().link);
-  return api ? std::make_unique<LoadedDnn>(*api, context.stream()) : nullptr;
+  const Linker linker = context.driver().link;
+  if (!is_dnn_installed(linker)) {
+    return nullptr;
+  }
+  return std::make_unique<LoadedDnn>(DnnApi{linker}, context.stream());
 }
 
 }  // namespace graphrun::cuda

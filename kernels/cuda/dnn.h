@@ -14,6 +14,8 @@ class Dnn {
   virtual std::unique_ptr<GpuExecutable> prepare(const Convolution& conv) const = 0;
 };
 
+bool is_dnn_installed(Linker linker);
+
 // Null without cuDNN.
 std::unique_ptr<Dnn> load_dnn(const Context& context);
 

@@ -3,6 +3,10 @@
 
 namespace graphrun::cuda {
 
+bool is_dnn_installed(Linker) {
+  return false;
+}
+
 std::unique_ptr<Dnn> load_dnn(const Context&) {
   return nullptr;
 }

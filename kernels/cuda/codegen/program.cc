@@ -1,6 +1,7 @@
 // A fused program as one function, or, where rows are split over blocks, one for each pass.
 #include <algorithm>
 
+#include "kernels/cuda/codegen/axes.h"
 #include "kernels/cuda/codegen/expressions.h"
 #include "kernels/cuda/codegen/step_writer.h"
 
@@ -224,7 +225,7 @@ class FunctionWriter {
 
 Plan plan_for(Recipe& recipe, const Program& program, Arguments buffers) {
   Plan plan;
-  plan.program = with_transpose_tiles(with_canonical_axes(program));
+  plan.program = program;
   plan.stages = stages_of(plan.program);
   plan.schedule = schedule_for(plan.program, plan.stages);
   plan.buffers = buffers;
@@ -241,10 +242,7 @@ Plan plan_for(Recipe& recipe, const Program& program, Arguments buffers) {
   return plan;
 }
 
-}  // namespace
-
-void add_calls(Recipe& recipe, const Program& program, Arguments buffers) {
-  const Plan plan = plan_for(recipe, program, buffers);
+void add_functions(Recipe& recipe, const Plan& plan) {
   const std::vector<Work>& passes = plan.stages.passes;
   const int64_t splits = plan.schedule.splits;
   size_t next = 0;
@@ -260,6 +258,14 @@ void add_calls(Recipe& recipe, const Program& program, Arguments buffers) {
   }
   writer.write_per_row_work();
   writer.add_call(recipe, next < passes.size() ? splits : 1);
+}
+
+}  // namespace
+
+void add_calls(Recipe& recipe, const Program& program, Arguments buffers) {
+  for (const Program& piece : with_gpu_axes(program)) {
+    add_functions(recipe, plan_for(recipe, piece, buffers));
+  }
 }
 
 }  // namespace graphrun::cuda

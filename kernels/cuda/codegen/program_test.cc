@@ -1,4 +1,6 @@
 // Each kind of schedule: that it is chosen where it should be, and gives what ref gives.
+// On a GPU, scripts/gpu-check repeats the tests tagged [sanitize] under compute-sanitizer.
+#include "kernels/cuda/codegen/axes.h"
 #include "kernels/cuda/codegen/schedule.h"
 #include "kernels/cuda/testing.h"
 #include "kernels/sample_dice.h"
@@ -10,7 +12,7 @@ namespace {
 constexpr bool kReduced = true;
 
 Schedule schedule_of(const Sample& sample) {
-  const Program program = with_canonical_axes(std::get<Program>(sample.kernel));
+  const Program program = with_gpu_axes(std::get<Program>(sample.kernel)).at(0);
   return schedule_for(program, stages_of(program));
 }
 
@@ -52,17 +54,24 @@ TEST_CASE("aligned elements move 16 bytes at a time, and others one by one") {
     CHECK_THAT(source_of(shifted.kernel), !mentions("load_pack") && mentions("store_pack"));
     samples.insert(samples.end(), {aligned, shifted});
   }
-  CHECK(differences_from_ref(samples) == "");
+  CHECK_THAT(differences_from_ref(samples), is_blank());
 }
 
-TEST_CASE("a transpose is tiled") {
+TEST_CASE("a long run of odd length moves 16 bytes at a time, but for its end") {
+  const Sample sample = copy_of_view({300001}, {4, {1}}, DType::Float32);
+  CHECK(recipe_for(sample.kernel).calls.size() == 2);
+  CHECK_THAT(source_of(sample.kernel), mentions("load_pack<4>"));
+  CHECK_THAT(differences_from_ref({sample}), is_blank());
+}
+
+TEST_CASE("a transpose is tiled", "[sanitize]") {
   const Sample sample = copy_of_view({3, 24, 48}, {0, {24 * 48, 1, 24}}, DType::Float32);
-  const Program tiled = with_transpose_tiles(with_canonical_axes(std::get<Program>(sample.kernel)));
+  const Program tiled = with_gpu_axes(std::get<Program>(sample.kernel)).at(0);
   CHECK(tiled.axes.size() == 5);
-  CHECK(differences_from_ref({sample}) == "");
+  CHECK_THAT(differences_from_ref({sample}), is_blank());
 }
 
-TEST_CASE("a row that fits in registers is read once") {
+TEST_CASE("a row that fits in registers is read once", "[sanitize]") {
   std::vector<Sample> samples;
   for (int64_t length : {2, 12, 100, 512, 768, 1001, 4096, 16384}) {
     samples.push_back(row_statistics({{5}, {length, kReduced}}));
@@ -70,17 +79,17 @@ TEST_CASE("a row that fits in registers is read once") {
     CHECK(schedule_of(samples.back()).is_along_rows);
     CHECK(occurrences(source_of(samples.back().kernel), "b0_float32[") == 1);
   }
-  CHECK(differences_from_ref(samples) == "");
+  CHECK_THAT(differences_from_ref(samples), is_blank());
 }
 
 TEST_CASE("a longer row is read again by the same block") {
   const Sample sample = row_statistics({{3}, {20004, kReduced}});
   CHECK(schedule_of(sample).splits == 1);
   CHECK(occurrences(source_of(sample.kernel), "b0_float32[") == 3);
-  CHECK(differences_from_ref({sample}) == "");
+  CHECK_THAT(differences_from_ref({sample}), is_blank());
 }
 
-TEST_CASE("few, very long rows are split over blocks, with a launch for each pass") {
+TEST_CASE("few, very long rows are split over blocks, with a launch for each pass", "[sanitize]") {
   const std::vector<Sample> samples = {
       row_statistics({{200000, kReduced}}), row_statistics({{3}, {30001, kReduced}}),
       row_statistics({{3000, kReduced}, {40}}), row_statistics({{9001, kReduced}, {3}}),
@@ -90,10 +99,10 @@ TEST_CASE("few, very long rows are split over blocks, with a launch for each pas
     CHECK(schedule_of(sample).splits > 1);
     CHECK(recipe_for(sample.kernel).calls.size() == 3);
   }
-  CHECK(differences_from_ref(samples) == "");
+  CHECK_THAT(differences_from_ref(samples), is_blank());
 }
 
-TEST_CASE("columns are reduced side by side") {
+TEST_CASE("columns are reduced side by side", "[sanitize]") {
   std::vector<Sample> samples;
   for (DType dtype : {DType::Float32, DType::Float16, DType::Int8, DType::Float64}) {
     for (int64_t length : {3, 20, 130}) {
@@ -102,7 +111,7 @@ TEST_CASE("columns are reduced side by side") {
       CHECK(schedule_of(samples.back()).width == 16 / size_of(dtype));
     }
   }
-  CHECK(differences_from_ref(samples) == "");
+  CHECK_THAT(differences_from_ref(samples), is_blank());
 }
 
 TEST_CASE("a float32 sum of 2^25 ones is exact") {

@@ -31,7 +31,7 @@ TEST_CASE("each op agrees with ref on the awkward values of each dtype") {
       }
     }
   }
-  CHECK(differences_from_ref(samples) == "");
+  CHECK_THAT(differences_from_ref(samples), is_blank());
 }
 
 TEST_CASE("each cast agrees with ref") {
@@ -43,34 +43,34 @@ TEST_CASE("each cast agrees with ref") {
       }
     }
   }
-  CHECK(differences_from_ref(samples) == "");
+  CHECK_THAT(differences_from_ref(samples), is_blank());
 }
 
 TEST_CASE("random programs agree with ref") {
-  CHECK(differences_from_ref(draw(random_program, 400)) == "");
+  CHECK_THAT(differences_from_ref(draw(random_program, 400)), is_blank());
 }
 
 TEST_CASE("random products agree with ref") {
-  CHECK(differences_from_ref(draw(random_matmul, 60)) == "");
+  CHECK_THAT(differences_from_ref(draw(random_matmul, 60)), is_blank());
 }
 
 TEST_CASE("random convolutions agree with ref") {
-  CHECK(differences_from_ref(draw(random_convolution, 24)) == "");
+  CHECK_THAT(differences_from_ref(draw(random_convolution, 24)), is_blank());
 }
 
 TEST_CASE("convolutions run as generated code without cuDNN") {
-  CHECK(differences_from_ref(draw(random_convolution, 24), link_without_dnn) == "");
+  CHECK_THAT(differences_from_ref(draw(random_convolution, 24), link_without_dnn), is_blank());
 }
 
 TEST_CASE("random scatters agree with ref") {
-  CHECK(differences_from_ref(draw(random_scatter, 60)) == "");
+  CHECK_THAT(differences_from_ref(draw(random_scatter, 60)), is_blank());
 }
 
 TEST_CASE("random prefix sums agree with ref") {
-  CHECK(differences_from_ref(draw(random_prefix_sum, 60)) == "");
+  CHECK_THAT(differences_from_ref(draw(random_prefix_sum, 60)), is_blank());
 }
 
-TEST_CASE("a long line is scanned and scattered by many threads") {
+TEST_CASE("a long line is scanned and scattered by many threads", "[sanitize]") {
   constexpr int64_t kLength = 40000;
   Dice dice(0);
   const Tensor values = dice.tensor({DType::Float32, {kLength}});
@@ -85,7 +85,7 @@ TEST_CASE("a long line is scanned and scattered by many threads") {
   for (const Sample& sample : samples) {
     CHECK(std::get<FunctionCall>(recipe_for(sample.kernel).calls.back()).blocks > 1);
   }
-  CHECK(differences_from_ref(samples) == "");
+  CHECK_THAT(differences_from_ref(samples), is_blank());
 }
 
 TEST_CASE("a batch that shares its right operand is one product") {
@@ -100,11 +100,11 @@ TEST_CASE("a batch that shares its right operand is one product") {
   const Sample sample{product,
                       {dice.tensor({DType::Float32, {120}}), dice.tensor({DType::Float32, {28}}),
                        dice.tensor({DType::Float32, {210}})}};
-  CHECK(differences_from_ref({sample}) == "");
+  CHECK_THAT(differences_from_ref({sample}), is_blank());
 }
 
-TEST_CASE("random sorts agree with ref") {
-  CHECK(differences_from_ref(draw(random_argsort, 60)) == "");
+TEST_CASE("random sorts agree with ref", "[sanitize]") {
+  CHECK_THAT(differences_from_ref(draw(random_argsort, 60)), is_blank());
 }
 
 }  // namespace

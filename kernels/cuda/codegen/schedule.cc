@@ -148,16 +148,6 @@ bool needs_64_bits(Program program) {
          std::ranges::any_of(program.layouts(), reaches_far);
 }
 
-// Moves the innermost `size` of an axis to a new, last axis.
-void split_off(Program& program, size_t axis, int64_t size) {
-  program.axes[axis].size /= size;
-  program.axes.push_back({size, false});
-  for (Layout* layout : program.layouts()) {
-    layout->strides.push_back(layout->strides[axis]);
-    layout->strides[axis] *= size;
-  }
-}
-
 }  // namespace
 
 Schedule schedule_for(const Program& program, const Stages& stages) {
@@ -180,25 +170,6 @@ Schedule schedule_for(const Program& program, const Stages& stages) {
   schedule.keeps_row = can_keep_row(program, stages, schedule);
   schedule.needs_64_bits = needs_64_bits(program);
   return schedule;
-}
-
-Program with_transpose_tiles(Program program) {
-  constexpr int64_t kTileRows = 8;
-  constexpr int64_t kTileColumns = 16;
-  const size_t rank = program.axes.size();
-  if (rank < 2 || program.row_length() > 1 || program.axes.back().size % kTileColumns != 0) {
-    return program;
-  }
-  for (const Access& access : accesses_of(program)) {
-    const Shape& strides = access.layout->strides;
-    const auto axis = static_cast<size_t>(std::ranges::find(strides, 1) - strides.begin());
-    if (std::abs(strides.back()) > 1 && axis < rank && program.axes[axis].size % kTileRows == 0) {
-      split_off(program, axis, kTileRows);
-      split_off(program, rank - 1, kTileColumns);
-      break;
-    }
-  }
-  return program;
 }
 
 }  // namespace graphrun::cuda

@@ -30,11 +30,7 @@ struct Schedule {
   int lane_stride() const { return is_along_rows ? 1 : groups_per_block; }
 };
 
-// The program must have canonical axes.
+// For a program from with_gpu_axes.
 Schedule schedule_for(const Program& program, const Stages& stages);
-
-// Splits the axes of a program that reads along one axis and writes along another, so that a warp
-// covers a patch of both and uses all the bytes that it touches. Others are returned unchanged.
-Program with_transpose_tiles(Program program);
 
 }  // namespace graphrun::cuda
