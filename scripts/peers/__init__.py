@@ -1,0 +1,1 @@
+"""The benchmark workloads in other frameworks, and the means to time them."""
