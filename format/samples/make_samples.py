@@ -9,7 +9,8 @@ from safetensors.torch import save_file
 
 HERE = Path(__file__).parent
 GRID = np.arange(24).reshape(2, 3, 4)
-DTYPES = "int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64".split()
+INTEGERS = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
+DTYPES = [*INTEGERS, "float16", "float32", "float64"]
 
 
 def write_npy() -> None:
