@@ -23,7 +23,7 @@ std::string outcome_of_planting(const std::string& right, const std::string& wro
 }
 
 TEST_CASE("the emulator passes the kernel as it is") {
-  CHECK(outcome_of_planting("__syncthreads();", "__syncthreads();") == "");
+  CHECK_THAT(outcome_of_planting("__syncthreads();", "__syncthreads();"), is_blank());
 }
 
 TEST_CASE("the emulator catches indexing faults") {
