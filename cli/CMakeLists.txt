@@ -1,6 +1,3 @@
-if(NOT TARGET graphrun_engine)
-  return()
-endif()
 find_package(CLI11 REQUIRED)
 
 add_executable(graphrun

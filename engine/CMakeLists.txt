@@ -1,0 +1,26 @@
+add_library(graphrun_engine STATIC
+  session.cc
+  binding/inputs.cc binding/names.cc binding/parameters.cc binding/sizes.cc
+  graph/graph.cc graph/origin.cc graph/primitive.cc graph/print.cc
+  interpreter/arithmetic.cc interpreter/bindings.cc interpreter/builtins.cc
+  interpreter/call_cache.cc interpreter/control_flow.cc interpreter/convert.cc
+  interpreter/derivatives.cc interpreter/expressions.cc interpreter/group.cc
+  interpreter/indexing.cc interpreter/interpreter.cc interpreter/mapping.cc
+  interpreter/signature.cc interpreter/tree.cc interpreter/value.cc
+  operators/activation.cc operators/attention.cc operators/binary.cc operators/calls.cc
+  operators/creation.cc operators/effect.cc operators/einsum.cc operators/image.cc
+  operators/index.cc operators/linear.cc operators/loss.cc operators/normalisation.cc
+  operators/operator.cc operators/reduction.cc operators/shape.cc operators/table.cc
+  operators/unary.cc
+  passes/dead_code.cc passes/flatten.cc passes/fuse.cc passes/fused_group.cc
+  passes/fusion_facts.cc passes/grid.cc passes/simplify.cc
+  primitives/assembly.cc primitives/branch.cc primitives/call.cc primitives/effects.cc
+  primitives/elementwise.cc primitives/host.cc primitives/indexing.cc primitives/linear.cc
+  primitives/loop.cc primitives/loop_rules.cc primitives/products.cc primitives/reductions.cc
+  primitives/sized.cc primitives/views.cc
+  runtime/arena.cc runtime/plan.cc runtime/planner.cc runtime/queue.cc runtime/runtime.cc
+  trace/builder.cc trace/maths.cc trace/random.cc trace/shaping.cc trace/specialise.cc
+  transforms/batching.cc transforms/tangents.cc transforms/tape.cc)
+target_link_libraries(graphrun_engine PUBLIC graphrun_format)
+
+add_subdirectory(verify)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/binding/sizes.h"
+#include "engine/session.h"
+
+namespace graphrun {
+
+// Sizes to assume when a model is only checked.
+struct StandIns {
+  int64_t symbol;
+  int64_t any_size;
+};
+
+struct BoundInput {
+  TensorType type;
+  std::optional<Tensor> value;  // missing only with stand-ins
+};
+
+// One for each input of the model, and all symbols bound. With stand-ins, throws UnknownValue
+// if an input has no known rank.
+std::vector<BoundInput> bind_inputs(const Model& model, const std::vector<Named<TensorSpec>>& given,
+                                    const ModelSettings& settings, Sizes& sizes,
+                                    std::optional<StandIns> stand_ins);
+
+}  // namespace graphrun

@@ -1,0 +1,191 @@
+#include "engine/binding/names.h"
+
+#include "engine/interpreter/bindings.h"
+#include "kernels/tensor/overloaded.h"
+
+namespace graphrun {
+namespace {
+
+class NameChecker {
+ public:
+  NameChecker(const Function& function, const Interpreter& interpreter,
+              std::vector<std::string>& warnings)
+      : function_(function), interpreter_(interpreter), warnings_(warnings) {
+    collect_bound_slots(function.body, bound_);
+    for (const Function::Input& input : function.inputs) {
+      bound_.insert(input.slot);
+    }
+  }
+
+  void check() {
+    visit(function_.body);
+    visit(function_.outputs);
+  }
+
+ private:
+  const std::string& name_of(int slot) const { return function_.names.names()[slot]; }
+
+  void visit(const Block& block) {
+    for (const Statement& statement : block) {
+      match(
+          statement.form,
+          [&](const syntax::Bind& bind) {
+            visit(bind.value);
+            warn_if_hiding(bind.target.value_or(Target()));
+          },
+          [&](const syntax::For& loop) {
+            visit(loop.items);
+            visit(loop.body);
+          },
+          [&](const syntax::If& choice) {
+            visit(choice.condition);
+            visit(choice.then_block);
+            visit(choice.else_block);
+          },
+          [&](const syntax::While& loop) {
+            visit(loop.condition);
+            visit(loop.body);
+          });
+    }
+  }
+
+  void warn_if_hiding(const Target& target) {
+    for (int slot : slots_of(target)) {
+      const bool is_input =
+          contains(each(function_.inputs, std::mem_fn(&Function::Input::slot)), slot);
+      if (!is_input &&
+          interpreter_.find_global(name_of(slot)).value_or(None{}).is<const Parameter*>()) {
+        warnings_.push_back(str(target.span.file_and_line(), ": warning: this binds a local '",
+                                name_of(slot), "', and the parameter keeps its value; Assign(",
+                                name_of(slot), ", ...) changes it"));
+      }
+    }
+  }
+
+  void visit(const std::vector<Expression>& expressions) {
+    for (const Expression& expression : expressions) {
+      visit(expression);
+    }
+  }
+
+  void visit_parts(std::initializer_list<ExpressionPtr> parts) {
+    for (const ExpressionPtr& part : parts) {
+      if (part) {
+        visit(*part);
+      }
+    }
+  }
+
+  void visit(const Expression& expression, bool is_called = false) {
+    match(
+        expression.form,
+        [&](const syntax::Name& name) {
+          if (!bound_.contains(name.slot) && !interpreter_.find_global(name_of(name.slot))) {
+            const auto locals = each(bound_, [&](int slot) { return name_of(slot); });
+            fail_at(expression.span,
+                    interpreter_.unknown_name(name_of(name.slot), is_called, locals));
+          }
+        },
+        [&](const syntax::Tuple& tuple) { visit(tuple.items); },
+        [&](const syntax::Starred& starred) { visit(*starred.operand); },
+        [&](const syntax::Unary& unary) { visit(*unary.operand); },
+        [&](const syntax::Chain& chain) { visit(chain.operands); },
+        [&](const syntax::Conditional& choice) {
+          visit_parts({choice.condition, choice.if_true, choice.if_false});
+        },
+        [&](const syntax::Comprehension& comprehension) { visit_comprehension(comprehension); },
+        [&](const syntax::Call& call) {
+          visit(*call.callee, true);
+          visit(call.arguments);
+          for (const Named<ExpressionPtr>& keyword : call.keywords) {
+            visit(*keyword.value);
+          }
+        },
+        [&](const syntax::Attribute& attribute) { visit(*attribute.object); },
+        [&](const syntax::Index& index) {
+          visit(*index.object);
+          visit(index.subscripts);
+        },
+        [&](const syntax::Slice& slice) {
+          visit_parts({slice.start, slice.stop, slice.step});
+        },
+        [](const auto&) {});
+  }
+
+  void visit_comprehension(const syntax::Comprehension& comprehension) {
+    std::vector<int> own;
+    for (const syntax::Comprehension::Clause& clause : comprehension.clauses) {
+      visit(*clause.items);
+      for (int slot : slots_of(clause.target)) {
+        if (bound_.insert(slot).second) {
+          own.push_back(slot);
+        }
+      }
+      visit(clause.conditions);
+    }
+    visit(*comprehension.element);
+    for (int slot : own) {
+      bound_.erase(slot);
+    }
+  }
+
+  const Function& function_;
+  const Interpreter& interpreter_;
+  std::vector<std::string>& warnings_;
+  std::set<int> bound_;
+};
+
+}  // namespace
+
+Globals declare_globals(const Model& model, const ModelSettings& settings) {
+  Globals globals;
+  const auto declare = [&](const std::string& name, Value value, const Span& span) {
+    if (const auto [other, is_new] = globals.named.try_emplace(name, std::move(value)); !is_new) {
+      fail_at(span, "'", name, "' is already the name of a ",
+              other->second.is<QueueHandle>() ? "queue" : "constant");
+    }
+  };
+  for (const Named<PlainData>& constant : model.constants) {
+    declare(constant.name, plain_value(constant.value), constant.value.span);
+  }
+  for (const Named<PlainData>& setting : settings.constants) {
+    if (!globals.named.contains(setting.name)) {
+      const auto names =
+          each(model.constants, [](const Named<PlainData>& constant) { return constant.name; });
+      fail_at(setting.value.span, "the model has no constant '", setting.name, "'",
+              did_you_mean(setting.name, names));
+    }
+    globals.named[setting.name] = plain_value(setting.value);
+  }
+  for (int index = 0; index < std::ssize(model.queues); ++index) {
+    declare(model.queues[index].name, QueueHandle{index}, model.queues[index].span);
+  }
+  for (const Function& function : model.functions) {
+    declare(function.name, &function, function.span);
+  }
+  return globals;
+}
+
+void check_clashes(const Model& model, const Globals& globals) {
+  for (const ParameterDeclaration& parameter : model.parameters) {
+    const std::string head = parameter.name.substr(0, parameter.name.find('.'));
+    if (globals.named.contains(head) || globals.symbols.contains(head)) {
+      fail_at(parameter.span, "'", head,
+              "' is already the name of a constant, symbol, queue or function");
+    }
+  }
+}
+
+std::vector<std::string> check_names(const Model& model, const Interpreter& interpreter) {
+  std::vector<std::string> warnings;
+  NameChecker(model.main, interpreter, warnings).check();
+  for (const Function& function : model.functions) {
+    // An imported function that this model does not use may name another model's globals.
+    if (function.span.source == model.span.source) {
+      NameChecker(function, interpreter, warnings).check();
+    }
+  }
+  return warnings;
+}
+
+}  // namespace graphrun

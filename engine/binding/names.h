@@ -1,0 +1,19 @@
+// The names that a model declares and uses.
+#pragma once
+
+#include "engine/interpreter/interpreter.h"
+#include "engine/session.h"
+
+namespace graphrun {
+
+// The model's constants, with the settings' in place, its queues and its functions.
+Globals declare_globals(const Model& model, const ModelSettings& settings);
+
+// Throws if a parameter or symbol has the name of another global.
+void check_clashes(const Model& model, const Globals& globals);
+
+// Throws for the first name that nothing can bind, whether or not a run would reach it. Returns
+// warnings.
+std::vector<std::string> check_names(const Model& model, const Interpreter& interpreter);
+
+}  // namespace graphrun

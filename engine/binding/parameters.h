@@ -1,0 +1,24 @@
+// A model's parameters and queues, from its declarations and its weights file.
+#pragma once
+
+#include <deque>
+
+#include "engine/binding/sizes.h"
+#include "engine/runtime/queue.h"
+#include "engine/session.h"
+
+namespace graphrun {
+
+struct ParameterSet {
+  // In the order of their slots.
+  std::deque<Parameter> parameters;
+  std::vector<Tensor> initial_values;
+  Group root{"root"};
+};
+
+std::unique_ptr<ParameterSet> make_parameters(const Model& model, const SessionOptions& options,
+                                              Sizes& sizes);
+
+std::vector<Queue> make_queues(const Model& model, const ParameterSet& parameters, Sizes& sizes);
+
+}  // namespace graphrun

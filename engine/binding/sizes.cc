@@ -1,0 +1,103 @@
+#include "engine/binding/sizes.h"
+
+#include "engine/interpreter/convert.h"
+
+namespace graphrun {
+namespace {
+
+const std::string* bare_name(const Formula& dimension) {
+  const auto* name = std::get_if<syntax::Name>(&dimension.expression.form);
+  return name == nullptr ? nullptr : &dimension.names.names()[name->slot];
+}
+
+std::string declared_text(const std::vector<Formula>& shape) {
+  return str("[",
+             join(each(shape,
+                       [](const Formula& dimension) {
+                         const auto* literal =
+                             std::get_if<syntax::Literal>(&dimension.expression.form);
+                         return literal != nullptr ? str(plain_value(dimension.expression))
+                                                   : str(dimension.expression.span.text());
+                       })),
+             "]");
+}
+
+}  // namespace
+
+void Sizes::declare_symbols(const TensorSpec& spec) {
+  for (const Formula& dimension : spec.shape.value_or(std::vector<Formula>())) {
+    const std::string* name = bare_name(dimension);
+    if (name != nullptr && !interpreter_.globals().named.contains(*name)) {
+      symbols_.insert(*name);
+    }
+  }
+}
+
+bool Sizes::is_bound(const std::string& symbol) const {
+  return interpreter_.globals().symbols.contains(symbol);
+}
+
+void Sizes::bind(const std::string& symbol, int64_t size, const std::string& source) {
+  if (!is_bound(symbol)) {
+    interpreter_.change_globals().symbols[symbol] = size;
+    sources_[symbol] = source;
+  } else if (const int64_t known = interpreter_.globals().symbols.at(symbol); known != size) {
+    fail("the symbol ", symbol, " is ", size, " ", source, ", but ", known, " ", sources_[symbol]);
+  }
+}
+
+int64_t Sizes::size_of(const Formula& dimension) const {
+  const auto is_open = [&](const std::string& name) {
+    return symbols_.contains(name) && !is_bound(name);
+  };
+  if (std::ranges::any_of(dimension.names.names(), is_open)) {
+    return kAnySize;
+  }
+  return at_span(dimension.expression.span, [&] {
+    const int64_t size = to_integer(interpreter_.evaluate(dimension));
+    if (size < kAnySize) {
+      fail("a size cannot be ", size);
+    }
+    return size;
+  });
+}
+
+std::optional<Shape> Sizes::shape_of(const TensorSpec& spec) const {
+  if (!spec.shape) {
+    return std::nullopt;
+  }
+  return each(*spec.shape, [&](const Formula& dimension) { return size_of(dimension); });
+}
+
+void Sizes::match(const TensorSpec& spec, const TensorType& type, const std::string& what) {
+  if (!spec.shape) {
+    return;
+  }
+  const std::vector<Formula>& declared = *spec.shape;
+  bool fits = std::ssize(declared) == type.rank();
+  for (int axis = 0; fits && axis < type.rank(); ++axis) {
+    const std::string* name = bare_name(declared[axis]);
+    const int64_t actual = type.shape()[axis];
+    if (name != nullptr && symbols_.contains(*name)) {
+      at_span(spec.span, [&] { bind(*name, actual, str("for the ", what, " (", type, ")")); });
+    }
+    fits = size_of(declared[axis]) == kAnySize || size_of(declared[axis]) == actual;
+  }
+  if (!fits) {
+    const std::string written = declared_text(declared);
+    const Shape sizes = *shape_of(spec);
+    const bool says_more = !contains(sizes, kAnySize) && shape_text(sizes) != written;
+    fail_at(spec.span, "the ", what, " must have the shape ", written,
+            says_more ? " = " + shape_text(sizes) : "", ", but is ", type);
+  }
+}
+
+Tensor Sizes::make(const TensorSpec& spec, TensorRequest request) {
+  request.dtype = spec.dtype ? spec.dtype : request.dtype;
+  request.shape = spec.shape ? shape_of(spec) : request.shape;
+  Tensor tensor = realize(spec, request);
+  match(spec, tensor.type(), str(request.role, " '", request.name, "'"));
+  return tensor;
+}
+
+}  // namespace graphrun

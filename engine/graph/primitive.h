@@ -1,0 +1,84 @@
+// The few kinds of node that transforms, passes and devices know. Each is defined in one place,
+// with its type rule, its derivatives and its batching rule.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <typeinfo>
+#include <vector>
+
+#include "engine/trace/array.h"
+
+namespace graphrun {
+
+struct Graph;
+class Primitive;
+using PrimitivePtr = std::shared_ptr<const Primitive>;
+using Types = std::vector<TensorType>;
+using Flags = std::vector<bool>;
+
+// An empty one is zero, and costs nothing.
+using Tangents = std::vector<std::optional<Array>>;
+
+// One use of a primitive.
+struct Application {
+  Arrays inputs;
+  Arrays outputs;
+};
+
+// A value under vmap. If it is mapped, its first axis is the batch.
+struct Batched {
+  Array array;
+  bool is_mapped = false;
+};
+
+struct Batch {
+  int64_t size = 0;
+  // Inside a branch or loop on a mapped condition: the slices that really take it.
+  std::optional<Array> mask;
+
+  // With a batch axis, whether it had one or not.
+  Array spread(const Batched& value) const;
+  // A bool for each slice, shaped to broadcast against a mapped value.
+  static Array along_batch(const Array& flags, const Array& mapped);
+};
+
+enum class Effect : uint8_t { None, Ordered, ChangesQueue };
+
+class Primitive : public std::enable_shared_from_this<Primitive> {
+ public:
+  virtual ~Primitive() = default;
+
+  // The name and attributes. Unless it has bodies, equal text means an equal primitive.
+  virtual std::string text() const = 0;
+  virtual Types result_types(const Types& inputs) const = 0;
+
+  virtual Effect effect() const { return Effect::None; }
+  virtual std::vector<const Graph*> bodies() const { return {}; }
+  // How many operators it stands for.
+  virtual int64_t weight() const { return 0; }
+
+  // The rules emit through the current builder. They are called only when some input has a
+  // tangent, is wanted, or is mapped.
+  virtual bool is_differentiable() const { return true; }
+  virtual Tangents jvp(const Application& at, const Tangents& tangents) const;
+  virtual Tangents vjp(const Application& at, const Tangents& cotangents,
+                       const Flags& wanted) const;
+  virtual std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const;
+
+  // Emits the same values again without the effects, as a derivative must.
+  virtual Arrays recompute(const Arrays& inputs) const;
+
+  // For the final class of a primitive.
+  template <typename Kind>
+  const Kind* as() const {
+    return typeid(*this) == typeid(Kind) ? static_cast<const Kind*>(this) : nullptr;
+  }
+
+ protected:
+  // For type rules: operators check what users give them, so this fails only for a bug.
+  void require(bool holds, const Types& inputs) const;
+};
+
+}  // namespace graphrun

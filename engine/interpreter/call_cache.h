@@ -1,0 +1,40 @@
+// Functions of values, recorded once for each signature. The primitive cache, jit and graph mode
+// are all this.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "engine/interpreter/value.h"
+#include "engine/primitives/call.h"
+
+namespace graphrun {
+
+struct CachedCall {
+  Values signature;
+  PrimitivePtr call;
+  // Its graph has moved into the call, whose last inputs are slots.
+  Trace trace;
+  Value result;  // a signature
+};
+
+class CallCache {
+ public:
+  // It may use no arrays but those in its arguments.
+  using Function = std::function<Value(Values arguments)>;
+
+  CallCache(std::string name, Call::Kind kind) : name_(std::move(name)), kind_(kind) {}
+
+  std::shared_ptr<const CachedCall> find_or_record(const Values& arguments,
+                                                   const Function& function);
+  Value call(Values arguments, const Function& function);
+
+ private:
+  std::shared_ptr<const CachedCall> record(const Values& arguments, const Function& function) const;
+
+  std::string name_;
+  Call::Kind kind_;
+  std::unordered_map<size_t, std::deque<std::shared_ptr<const CachedCall>>> calls_;
+};
+
+}  // namespace graphrun

@@ -1,0 +1,258 @@
+#include "engine/interpreter/control_flow.h"
+
+#include "engine/interpreter/bindings.h"
+#include "engine/interpreter/convert.h"
+#include "engine/interpreter/tree.h"
+#include "engine/primitives/branch.h"
+#include "engine/primitives/loop.h"
+
+namespace graphrun {
+namespace {
+
+using Slots = std::vector<int>;
+
+// A variable as it passes through a node.
+struct Variable {
+  std::optional<Value> value;
+  // Only if it is not certain.
+  std::optional<Array> is_bound;
+  std::string problem;
+
+  // The value and the flag as one tree. An unbound variable stands in for one like `model`.
+  Value packed_like(const Variable& model) const {
+    if (!model.value) {
+      return None{};
+    }
+    const Array flag = is_bound ? *is_bound : scalar(DType::Bool, value.has_value());
+    const Value contents =
+        value ? *value : filled(*model.value, each(types_in(*model.value), zeros));
+    return Value::tuple({contents, model.is_bound ? Value(flag) : Value()});
+  }
+
+  Value packed() const { return packed_like(*this); }
+
+  Variable unpacked(const Value& tree) const {
+    if (!value) {
+      return *this;
+    }
+    const Value& flag = tree.items()->back();
+    return {tree.items()->front(), is_bound ? std::optional(to_array(flag)) : std::nullopt};
+  }
+};
+
+using Variables = std::vector<Variable>;
+
+Slots slots_bound_in(std::initializer_list<const Block*> blocks) {
+  std::set<int> slots;
+  for (const Block* block : blocks) {
+    collect_bound_slots(*block, slots);
+  }
+  return {slots.begin(), slots.end()};
+}
+
+// The local, or a constant or parameter that it is about to hide.
+const Value* visible(const Frame& frame, int slot) {
+  const std::optional<Value>& value = frame.find(slot);
+  const bool counts =
+      value && (frame.locals[slot] || value->is_tensor() || is_plain_numbers(*value));
+  return counts ? &*value : nullptr;
+}
+
+Variables read_variables(const Frame& frame, const Slots& slots) {
+  return each(slots, [&](int slot) -> Variable {
+    const Value* value = visible(frame, slot);
+    if (value == nullptr) {
+      return {};
+    }
+    const auto* unsettled = value->as<std::shared_ptr<const Unsettled>>();
+    if (unsettled == nullptr) {
+      return {with_arrays(*value)};
+    }
+    const Unsettled& state = **unsettled;
+    return {state.is_bound ? std::optional(state.value) : std::nullopt, state.is_bound,
+            state.problem};
+  });
+}
+
+void write_variables(Frame& frame, const Slots& slots, const Variables& variables) {
+  for (size_t index = 0; index < slots.size(); ++index) {
+    const Variable& variable = variables[index];
+    frame.locals[slots[index]] = variable.value;
+    if (variable.is_bound || !variable.problem.empty()) {
+      frame.locals[slots[index]] = std::make_shared<const Unsettled>(
+          Unsettled{variable.problem, variable.value.value_or(None{}), variable.is_bound});
+    }
+  }
+}
+
+// So that a name has the same type whether its statement is run or recorded.
+void make_numbers_tensors(Frame& frame, const Slots& slots) {
+  write_variables(frame, slots, read_variables(frame, slots));
+}
+
+Arrays pack(const Variables& variables, const Variables& models) {
+  Arrays arrays;
+  for (size_t index = 0; index < variables.size(); ++index) {
+    collect_arrays(variables[index].packed_like(models[index]), arrays);
+  }
+  return arrays;
+}
+
+Variables unpack(const Variables& models, const Arrays& arrays) {
+  auto next = arrays.begin();
+  return each(models,
+              [&](const Variable& model) { return model.unpacked(fill(model.packed(), next)); });
+}
+
+// A model for each variable that may have come either way.
+Variables merge(const Variables& first, const Variables& second, const Frame& frame,
+                const Slots& slots) {
+  Variables merged;
+  for (size_t index = 0; index < slots.size(); ++index) {
+    const Variable& a = first[index];
+    const Variable& b = second[index];
+    if (!a.problem.empty() || !b.problem.empty()) {
+      merged.push_back({.problem = a.problem.empty() ? b.problem : a.problem});
+    } else if (a.value && b.value && !same_signature(*a.value, *b.value)) {
+      merged.push_back(
+          {.problem = str(
+               "'", frame.names[slots[index]],
+               "' must keep one type through an 'if' or 'while' on a tensor, but it may be ",
+               *a.value, " or ", *b.value, "; outside jit and vmap, --mode pynative allows that")});
+    } else {
+      const bool is_certain =
+          a.value.has_value() == b.value.has_value() && !a.is_bound && !b.is_bound;
+      merged.push_back({a.value ? a.value : b.value,
+                        is_certain ? std::nullopt : std::optional(scalar(DType::Bool, false))});
+    }
+  }
+  return merged;
+}
+
+// A recorded piece of a function, and the variables as it leaves them.
+struct Recorded {
+  Trace trace;
+  Variables after;
+
+  // Returns the body's own results, and then the variables in the form of `models`.
+  Arrays replay_for(const Variables& models, const Arrays& arguments, size_t own_results) const {
+    const Arrays outputs = replay(trace, arguments);
+    return joined(part(outputs, 0, own_results),
+                  pack(unpack(after, part(outputs, own_results)), models));
+  }
+};
+
+Recorded record(Frame& frame, const Slots& slots, const Types& arguments,
+                const ArrayFunction& body) {
+  const auto outer = each(slots, [&](int slot) { return frame.locals[slot]; });
+  Recorded recorded;
+  recorded.trace = Builder::current().trace(arguments, [&](const Arrays& inputs) {
+    const Arrays results = body(inputs);
+    recorded.after = read_variables(frame, slots);
+    return joined(results, pack(recorded.after, recorded.after));
+  });
+  for (size_t index = 0; index < slots.size(); ++index) {
+    frame.locals[slots[index]] = outer[index];
+  }
+  return recorded;
+}
+
+// Either plain, or a bool scalar.
+Value evaluate_condition(Interpreter& interpreter, const Expression& condition, Frame& frame) {
+  const Value value = interpreter.evaluate(condition, frame);
+  return at_place(condition.span, frame, [&]() -> Value {
+    if (!value.is_tensor()) {
+      return is_true(value);
+    }
+    const Array x = to_array(value);
+    if (x.count() != 1) {
+      fail("a condition must have one element, but is ", x, "; ReduceAll or ReduceAny gives one");
+    }
+    return x.rank() == 0 && x.dtype() == DType::Bool ? x : interpreter.call("ReduceAll", {x});
+  });
+}
+
+bool is_known(const Value& condition) {
+  return !condition.is<Array>() || condition.as<Array>()->has_value();
+}
+
+void record_while(Interpreter& interpreter, const syntax::While& statement, Frame& frame,
+                  const Slots& slots, const Array& condition) {
+  const Variables start = read_variables(frame, slots);
+  // A variable that changes its type cannot be read at the start of a turn, so the body is
+  // recorded again until it has no such variable that it could have read.
+  Variables entering = start;
+  for (;;) {
+    const Recorded body =
+        record(frame, slots, types_of(pack(entering, entering)), [&](const Arrays& inputs) {
+          write_variables(frame, slots, unpack(entering, inputs));
+          interpreter.execute(statement.body, frame);
+          return Arrays{to_array(evaluate_condition(interpreter, statement.condition, frame))};
+        });
+    const Variables models = merge(entering, body.after, frame, slots);
+    bool is_settled = true;
+    for (size_t index = 0; index < slots.size(); ++index) {
+      if (entering[index].value && !models[index].value) {
+        entering[index] = models[index];
+        is_settled = false;
+      }
+    }
+    if (is_settled) {
+      const Arrays outputs = loop(
+          {}, inserted(pack(start, models), 0, condition), {},
+          [&](const Arrays& carries, const Arrays&) {
+            return body.replay_for(models, pack(unpack(models, part(carries, 1)), entering), 1);
+          });
+      write_variables(frame, slots, unpack(models, part(outputs, 1)));
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void execute_if(Interpreter& interpreter, const syntax::If& statement, Frame& frame) {
+  const Value condition = evaluate_condition(interpreter, statement.condition, frame);
+  const Slots slots = condition.is<Array>()
+                          ? slots_bound_in({&statement.then_block, &statement.else_block})
+                          : Slots();
+  if (is_known(condition)) {
+    interpreter.execute(to_integer(condition) != 0 ? statement.then_block : statement.else_block,
+                        frame);
+    make_numbers_tensors(frame, slots);
+    return;
+  }
+  const auto record_side = [&](const Block& block) {
+    return record(frame, slots, {}, [&](const Arrays&) {
+      interpreter.execute(block, frame);
+      return Arrays();
+    });
+  };
+  const Recorded if_true = record_side(statement.then_block);
+  const Recorded if_false = record_side(statement.else_block);
+  const Variables models = merge(if_true.after, if_false.after, frame, slots);
+  const Arrays outputs = branch(
+      to_array(condition), [&] { return if_true.replay_for(models, {}, 0); },
+      [&] { return if_false.replay_for(models, {}, 0); });
+  write_variables(frame, slots, unpack(models, outputs));
+}
+
+void execute_while(Interpreter& interpreter, const syntax::While& statement, Frame& frame) {
+  const Slots slots = slots_bound_in({&statement.body});
+  for (;;) {
+    const Value condition = evaluate_condition(interpreter, statement.condition, frame);
+    if (!is_known(condition)) {
+      record_while(interpreter, statement, frame, slots, to_array(condition));
+      return;
+    }
+    if (condition.is<Array>()) {
+      make_numbers_tensors(frame, slots);
+    }
+    if (to_integer(condition) == 0) {
+      return;
+    }
+    interpreter.execute(statement.body, frame);
+  }
+}
+
+}  // namespace graphrun

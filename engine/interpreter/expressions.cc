@@ -1,0 +1,155 @@
+#include "engine/interpreter/arithmetic.h"
+#include "engine/interpreter/bindings.h"
+#include "engine/interpreter/convert.h"
+#include "engine/interpreter/indexing.h"
+#include "engine/interpreter/interpreter.h"
+#include "engine/primitives/effects.h"
+#include "engine/trace/finally.h"
+#include "kernels/tensor/overloaded.h"
+
+namespace graphrun {
+
+Value Interpreter::evaluate(const Expression& expression, Frame& frame) {
+  return at_place(expression.span, frame, [&] {
+    const Finally leave([this] { --nesting_; });
+    nest();
+    return evaluate_form(expression, frame);
+  });
+}
+
+Value Interpreter::evaluate_form(const Expression& expression, Frame& frame) {
+  return match(
+      expression.form, [&](const syntax::Literal&) { return plain_value(expression); },
+      [&](const syntax::Name& name) { return read_name(name.slot, frame, false); },
+      [&](const syntax::Tuple& tuple) { return Value::tuple(evaluate_all(tuple.items, frame)); },
+      [&](const syntax::Unary& unary) {
+        return apply_unary(*this, unary.op, evaluate(*unary.operand, frame));
+      },
+      [&](const syntax::Chain& chain) { return evaluate_chain(chain, frame); },
+      [&](const syntax::Conditional& choice) {
+        return evaluate(
+            is_true(evaluate(*choice.condition, frame)) ? *choice.if_true : *choice.if_false,
+            frame);
+      },
+      [&](const syntax::Comprehension& comprehension) {
+        Values items;
+        comprehend(comprehension, 0, frame, items);
+        return Value::tuple(std::move(items));
+      },
+      [&](const syntax::Call& call) { return evaluate_call(call, frame); },
+      [&](const syntax::Attribute& attribute) {
+        return attribute_of(*this, evaluate(*attribute.object, frame), attribute.name);
+      },
+      [&](const syntax::Index& index) { return evaluate_index(index, frame); },
+      [](const auto&) -> Value { fail("'*', ':' and '...' cannot stand here"); });
+}
+
+Value Interpreter::read_name(int slot, Frame& frame, bool is_called) const {
+  const std::optional<Value>& value = frame.find(slot);
+  if (!value) {
+    const Flags is_bound = each(frame.locals, [](const auto& local) { return local.has_value(); });
+    fail(unknown_name(frame.names[slot], is_called, chosen(frame.names, is_bound)));
+  }
+  const auto* unsettled = value->as<std::shared_ptr<const Unsettled>>();
+  if (unsettled == nullptr) {
+    return *value;
+  }
+  if (!(*unsettled)->is_bound) {
+    fail((*unsettled)->problem);
+  }
+  const std::string message =
+      str("unknown name '", frame.names[slot], "': no statement that binds it has run");
+  Builder::current().emit(std::make_shared<Assert>(message), {*(*unsettled)->is_bound});
+  return (*unsettled)->value;
+}
+
+Values Interpreter::evaluate_all(const std::vector<Expression>& expressions, Frame& frame) {
+  Values values;
+  values.reserve(expressions.size());
+  for (const Expression& expression : expressions) {
+    if (const auto* starred = std::get_if<syntax::Starred>(&expression.form)) {
+      values = joined(std::move(values), items_of(evaluate(*starred->operand, frame)));
+      require_tuple_length(std::ssize(values));
+    } else {
+      values.push_back(evaluate(expression, frame));
+    }
+  }
+  return values;
+}
+
+Value Interpreter::evaluate_chain(const syntax::Chain& chain, Frame& frame) {
+  using syntax::BinaryOperator;
+  Value result = evaluate(chain.operands[0], frame);
+  for (size_t index = 0; index < chain.operators.size(); ++index) {
+    const BinaryOperator op = chain.operators[index];
+    const Expression& next = chain.operands[index + 1];
+    if (op != BinaryOperator::And && op != BinaryOperator::Or) {
+      result = apply_binary(*this, op, std::move(result), evaluate(next, frame));
+    } else if (is_true(result) == (op == BinaryOperator::And)) {
+      result = evaluate(next, frame);
+    }
+  }
+  return result;
+}
+
+Value Interpreter::evaluate_call(const syntax::Call& form, Frame& frame) {
+  const auto* name = std::get_if<syntax::Name>(&form.callee->form);
+  const Value callee =
+      name == nullptr
+          ? evaluate(*form.callee, frame)
+          : at_place(form.callee->span, frame, [&] { return read_name(name->slot, frame, true); });
+  CallArguments arguments{evaluate_all(form.arguments, frame)};
+  for (const Named<ExpressionPtr>& keyword : form.keywords) {
+    arguments.keywords.push_back({keyword.name, evaluate(*keyword.value, frame)});
+  }
+  return call(callee, std::move(arguments));
+}
+
+Value Interpreter::evaluate_index(const syntax::Index& index, Frame& frame) {
+  const Value object = evaluate(*index.object, frame);
+  const auto bound = [&](const ExpressionPtr& part) -> std::optional<int64_t> {
+    const Value value = part ? evaluate(*part, frame) : Value();
+    return value.is<None>() ? std::nullopt : std::optional(to_integer(value));
+  };
+  return index_into(*this, object,
+                    each(index.subscripts, [&](const Expression& subscript) -> Subscript {
+                      if (const auto* slice = std::get_if<syntax::Slice>(&subscript.form)) {
+                        return SliceBounds{bound(slice->start), bound(slice->stop),
+                                           bound(slice->step).value_or(1)};
+                      }
+                      if (std::holds_alternative<syntax::Ellipsis>(subscript.form)) {
+                        return syntax::Ellipsis{};
+                      }
+                      return evaluate(subscript, frame);
+                    }));
+}
+
+void Interpreter::comprehend(const syntax::Comprehension& form, size_t clause, Frame& frame,
+                             Values& items) {
+  if (clause == form.clauses.size()) {
+    require_tuple_length(std::ssize(items) + 1);
+    items.push_back(evaluate(*form.element, frame));
+    return;
+  }
+  const syntax::Comprehension::Clause& current = form.clauses[clause];
+  const Value sequence = evaluate(*current.items, frame);
+  // Its variables are its own, as in Python.
+  const std::vector<int> slots = slots_of(current.target);
+  const auto outer = each(slots, [&](int slot) { return frame.locals[slot]; });
+  const int64_t length = length_of(sequence);
+  for (int64_t index = 0; index < length; ++index) {
+    count_statement();
+    assign(current.target, item_of(sequence, index), frame);
+    const auto holds = [&](const Expression& condition) {
+      return is_true(evaluate(condition, frame));
+    };
+    if (std::ranges::all_of(current.conditions, holds)) {
+      comprehend(form, clause + 1, frame, items);
+    }
+  }
+  for (size_t index = 0; index < slots.size(); ++index) {
+    frame.locals[slots[index]] = outer[index];
+  }
+}
+
+}  // namespace graphrun

@@ -1,0 +1,106 @@
+// Runs a model's statements. It knows nothing of modes: what it emits is run or recorded as the
+// builder sees fit.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "engine/interpreter/group.h"
+#include "engine/operators/calls.h"
+
+namespace graphrun {
+
+// What a model's functions can see beside their own variables.
+struct Globals {
+  // Constants, queues and functions.
+  std::unordered_map<std::string, Value> named;
+  std::map<std::string, int64_t> symbols;
+  const Group* root = nullptr;
+};
+
+// One running call.
+struct Frame {
+  const std::vector<std::string>& names;
+  const std::vector<std::optional<Value>>& globals;
+  std::vector<std::optional<Value>> locals;
+  OriginPtr caller;
+
+  // The local, or else the global that it would hide.
+  const std::optional<Value>& find(int slot) const {
+    return locals[slot] ? locals[slot] : globals[slot];
+  }
+};
+
+class Interpreter {
+ public:
+  // Not while a function runs.
+  Globals& change_globals();
+  const Globals& globals() const { return globals_; }
+  std::optional<Value> find_global(const std::string& name) const;
+  // For a name that is nowhere; `locals` are further names to suggest.
+  std::string unknown_name(const std::string& name, bool is_called,
+                           std::vector<std::string> locals) const;
+
+  // The tuple of the model's outputs, as arrays.
+  Value run_main(const Model& model, Values inputs);
+  Value evaluate(const Formula& formula);
+
+  Value call(const Value& callee, CallArguments arguments);
+  Value call(std::string_view op, Values arguments);
+  // As `call`, through a graph that is recorded once for each signature.
+  Value call_compiled(const Value& callee, CallArguments arguments);
+
+  Value evaluate(const Expression& expression, Frame& frame);
+  void execute(const Block& block, Frame& frame);
+
+  // Of a tuple, range or group, or along a tensor's first axis.
+  int64_t length_of(const Value& sequence) const;
+  Value item_of(const Value& sequence, int64_t index);
+  Values items_of(const Value& sequence);
+
+ private:
+  struct Scope {
+    std::vector<std::optional<Value>> globals;
+    Signature signature;
+  };
+
+  const Scope& scope_of(const Function& function);
+  Value call_function(const Function& function, CallArguments arguments);
+  Value run_body(const Function& function, Values inputs, OriginPtr caller);
+
+  Value evaluate_form(const Expression& expression, Frame& frame);
+  Value read_name(int slot, Frame& frame, bool is_called) const;
+  Values evaluate_all(const std::vector<Expression>& expressions, Frame& frame);
+  Value evaluate_chain(const syntax::Chain& chain, Frame& frame);
+  Value evaluate_call(const syntax::Call& call, Frame& frame);
+  Value evaluate_index(const syntax::Index& index, Frame& frame);
+  void comprehend(const syntax::Comprehension& form, size_t clause, Frame& frame, Values& items);
+
+  void execute(const Statement& statement, Frame& frame);
+  void assign(const Target& target, Value value, Frame& frame);
+  void count_statement();
+  void nest();
+
+  Globals globals_;
+  std::unordered_map<const Function*, Scope> scopes_;
+  OperatorCalls operators_{*this};
+  CallCache compiled_{"jit", Call::Kind::Function};
+  int call_depth_ = 0;
+  int nesting_ = 0;
+  int64_t statements_ = 0;
+};
+
+// Runs `work`, and gives any Error that has no place yet this one, with the frame's calls.
+template <typename Work>
+decltype(auto) at_place(const Span& span, const Frame& frame, Work&& work) {
+  const Builder::PlaceScope place(Builder::Place{&span, &frame.caller});
+  try {
+    return work();
+  } catch (const SourceError&) {
+    throw;
+  } catch (const Error& error) {
+    fail_in_calls(span, frame.caller, error.what());
+  }
+}
+
+}  // namespace graphrun

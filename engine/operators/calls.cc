@@ -1,0 +1,130 @@
+#include "engine/operators/calls.h"
+
+#include "engine/interpreter/convert.h"
+#include "engine/interpreter/interpreter.h"
+#include "engine/interpreter/tree.h"
+
+namespace graphrun {
+namespace {
+
+// An error that already names its operator.
+class OperatorError : public Error {
+ public:
+  using Error::Error;
+};
+
+bool is_left_out(const Input& input, const Value& value) {
+  return value.is<None>() && input.default_value && input.default_value->is<None>();
+}
+
+bool is_operand(const Input& input, const Value& value) {
+  return input.kind >= Input::Kind::Operand && !is_left_out(input, value);
+}
+
+DType promoted_dtype(const Operator& op, const Signature& signature, const Values& values) {
+  Promotion promotion;
+  for (size_t index = 0; index < values.size(); ++index) {
+    if (is_operand(signature[index], values[index])) {
+      promotion.add(values[index]);
+    }
+  }
+  return op.style == Style::Float && !is_float(promotion.dtype()) ? DType::Float32
+                                                                  : promotion.dtype();
+}
+
+Array operand_array(const Operator& op, const Value& value, DType dtype) {
+  if (!is_plain_numbers(value)) {
+    return to_array(value);
+  }
+  if (plain_fits(value, dtype)) {
+    return plain_array(value, dtype);
+  }
+  if (op.style != Style::Comparing) {
+    fail(value, " does not fit the other operand's dtype, ", dtype, "; Cast that one first");
+  }
+  return plain_array(value, dtype == DType::UInt64 ? DType::Float64 : DType::Int64);
+}
+
+// Applies `change` to the arrays of a tree.
+Value changed(const Value& tree, const std::function<Array(const Array&)>& change) {
+  return filled(tree, each(arrays_in(tree), change));
+}
+
+}  // namespace
+
+OperatorCalls::State& OperatorCalls::state_of(const Operator& op) {
+  auto found = states_.find(&op);
+  if (found == states_.end()) {
+    State state{parse_signature(op.signature), {std::string(op.name), Call::Kind::Operator}};
+    found = states_.emplace(&op, std::move(state)).first;
+  }
+  return found->second;
+}
+
+void OperatorCalls::prepare(const Operator& op, const Signature& signature, Values& values) {
+  std::optional<DType> dtype;
+  const auto operand = [&](const Value& value) {
+    if (!dtype) {
+      dtype = promoted_dtype(op, signature, values);
+    }
+    return operand_array(op, value, *dtype);
+  };
+  for (size_t index = 0; index < values.size(); ++index) {
+    const Input& input = signature[index];
+    Value& value = values[index];
+    if (input.kind == Input::Kind::Attribute) {
+      value = to_plain(value);
+    } else if (input.kind == Input::Kind::Operands) {
+      value = Value::tuple(interpreter_.items_of(value));
+      value = Value::tuple(each(*value.items(), operand));
+    } else if (!value.is<Array>() && !is_left_out(input, value)) {
+      value = input.kind == Input::Kind::Tensor ? to_array(value) : operand(value);
+    }
+  }
+}
+
+Value OperatorCalls::emit(const Operator& op, const Signature& signature, Values values) {
+  const Types given = types_in(Value::tuple(values));
+  const DType dtype = promoted_dtype(op, signature, values);
+  const bool widens = op.style == Style::Widened || op.style == Style::Float;
+  const DType working = widens ? Arguments::widened(dtype) : dtype;
+  for (size_t index = 0; index < values.size(); ++index) {
+    if (is_operand(signature[index], values[index])) {
+      values[index] =
+          changed(values[index], [&](const Array& x) { return cast(cast(x, dtype), working); });
+    }
+  }
+  try {
+    return changed(op.emit(Arguments(*this, op, signature, std::move(values))),
+                   [&](const Array& x) { return x.dtype() == working ? cast(x, dtype) : x; });
+  } catch (const Error& error) {
+    // The definition has seen promoted types, which may not be what the user wrote.
+    const std::string_view message = error.what();
+    const bool is_told = std::ranges::all_of(given, [&](const TensorType& type) {
+      return message.find(str(type)) != std::string_view::npos;
+    });
+    fail(message, is_told ? "" : str(" (given ", join(part(given, 0, 8)), ")"));
+  }
+}
+
+Value OperatorCalls::call(const Operator& op, CallArguments arguments) {
+  State& state = state_of(op);
+  Values values = bind_arguments(op.name, state.signature, std::move(arguments));
+  try {
+    if (op.style == Style::Direct) {
+      return op.emit(Arguments(*this, op, state.signature, std::move(values)));
+    }
+    prepare(op, state.signature, values);
+    return state.cache.call(std::move(values), [this, &op](Values inner) {
+      return emit(op, state_of(op).signature, std::move(inner));
+    });
+  } catch (const SourceError&) {
+    throw;
+  } catch (const OperatorError&) {
+    throw;
+  } catch (const Error& error) {
+    throw OperatorError(str(op.name, ": ", error.what()));
+  }
+}
+
+}  // namespace graphrun

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/operators/operator.h"
+
+namespace graphrun {
+
+// Calls operators for one session: binds and promotes their arguments, and keeps the primitive
+// cache.
+class OperatorCalls {
+ public:
+  explicit OperatorCalls(Interpreter& interpreter) : interpreter_(interpreter) {}
+
+  Value call(const Operator& op, CallArguments arguments);
+
+  Interpreter& interpreter() const { return interpreter_; }
+  CallCache& cache_of(const Operator& op) { return state_of(op).cache; }
+
+ private:
+  struct State {
+    Signature signature;
+    CallCache cache;
+  };
+
+  State& state_of(const Operator& op);
+  // Makes arrays of the tensors, and plain data of the attributes.
+  void prepare(const Operator& op, const Signature& signature, Values& values);
+  Value emit(const Operator& op, const Signature& signature, Values values);
+
+  Interpreter& interpreter_;
+  std::unordered_map<const Operator*, State> states_;
+};
+
+}  // namespace graphrun

@@ -1,0 +1,128 @@
+#include "engine/interpreter/convert.h"
+#include "engine/interpreter/tree.h"
+#include "engine/operators/table.h"
+
+namespace graphrun {
+namespace {
+
+// The variance comes from the centred values, so that it does not cancel.
+struct Moments {
+  Array mean;
+  Array centred;
+  Array variance;
+};
+
+Moments moments_of(const Array& x, const Axes& axes) {
+  const Array middle = mean(x, axes);
+  const Array centred = x - middle;
+  return {middle, centred, mean(centred * centred, axes)};
+}
+
+Array inverse_root(const Array& variance, double epsilon) {
+  return 1 / apply(Op::Sqrt, variance + epsilon);
+}
+
+Value layer_norm(Args a) {
+  const Array x = a["x"];
+  const Moments moments = moments_of(x, counting(a.axis("begin_norm_axis", x.rank()), x.rank()));
+  return moments.centred * inverse_root(moments.variance, a.real("epsilon")) *
+             broadcast_to(a["gamma"], x.shape(), "gamma") +
+         broadcast_to(a["beta"], x.shape(), "beta");
+}
+
+Value rms_norm(Args a) {
+  const Array x = a["x"];
+  require_rank(x, "x", 1);
+  const Array gamma = broadcast_to(a["gamma"], x.shape(), "gamma");
+  const Axes axes = counting(x.rank() - std::max(a["gamma"].rank(), 1), x.rank());
+  return x * inverse_root(mean(x * x, axes), a.real("epsilon")) * gamma;
+}
+
+// Returns the result and, in training, the moved mean and variance.
+Value normalise_batch(Args a) {
+  const Array x = a["x"];
+  const auto channels = [&](std::string_view name) { return per_channel(a[name], x, name); };
+  const auto normalised = [&](const Array& centred, const Array& variance) {
+    return centred * (inverse_root(variance, a.real("epsilon")) * channels("scale")) +
+           channels("bias");
+  };
+  if (!a.flag("is_training")) {
+    return Value::tuple(Arrays{normalised(x - channels("mean"), channels("variance"))});
+  }
+  require_rank(x, "x", 2);
+  const Moments moments = moments_of(x, without(counting(0, x.rank()), 1));
+  const auto count = static_cast<double>(element_count(without(x.shape(), 1)));
+  const auto moved = [&](std::string_view name, const Array& seen) {
+    return reshape((1 - a.real("momentum")) * channels(name) + a.real("momentum") * seen,
+                   {x.shape()[1]});
+  };
+  return Value::tuple(
+      Arrays{normalised(moments.centred, moments.variance), moved("mean", moments.mean),
+             moved("variance", moments.variance * (count / std::max(count - 1, 1.0)))});
+}
+
+constexpr std::string_view kBatchNormInputs =
+    "x: operand, scale: operand, bias: operand, mean: operand, variance: operand, "
+    "is_training=false, epsilon=1e-5, momentum=0.1";
+
+Value batch_norm(Args a) {
+  static const Operator pure{"BatchNorm", kBatchNormInputs, "", Style::Float, normalise_batch};
+  const Arrays results = arrays_in(a.call(pure, a.values()));
+  const std::array statistics = {a.value("mean"), a.value("variance")};
+  for (size_t index = 1; index < results.size(); ++index) {
+    if (statistics[index - 1].is<const Parameter*>()) {
+      a.call("Assign", {statistics[index - 1], results[index]});
+    }
+  }
+  return results[0];
+}
+
+Array power(const Array& x, double exponent) {
+  if (exponent == 1 || exponent == 2) {
+    return exponent == 1 ? x : x * x;
+  }
+  return exponent == 0.5 ? apply(Op::Sqrt, x) : apply(Op::Pow, x, exponent);
+}
+
+Value renorm(Args a) {
+  const double p = a.real("p");
+  const double limit = a.real("maxnorm");
+  if (!is_float(a["x"].dtype())) {
+    fail("x must be a float tensor, but is ", a["x"]);
+  }
+  if (!(p > 0) || !(limit >= 0)) {
+    fail("p must be above 0 and maxnorm at least 0, but p is ", p, " and maxnorm is ", limit);
+  }
+  const Array x = a["x"];
+  const Axes others = without(counting(0, x.rank()), a.axis("dim", x.rank()));
+  const Array size = p == 2 ? x : apply(Op::Abs, x);
+  const Array total = std::isinf(p) ? reduce_keeping(Op::Max, size, others)
+                                    : reduce_keeping(Op::Add, power(size, p), others);
+  const double root = std::isinf(p) ? 1 : 1 / p;
+  const Array exceeds = power(stop_gradient(total), root) > limit;
+  // The root of a slice that stays as it is may have an infinite derivative, so it is not taken.
+  return x * select(exceeds, limit / power(select(exceeds, total, 1), root), 1);
+}
+
+}  // namespace
+
+Operators normalisation_operators() {
+  return {
+      {"LayerNorm", "x: operand, gamma: operand, beta: operand, begin_norm_axis=-1, epsilon=1e-7",
+       "Gives the axes from `begin_norm_axis` on mean 0 and variance 1, then scales and shifts.",
+       Style::Float, layer_norm},
+      {"RmsNorm", "x: operand, gamma: operand, epsilon=1e-6",
+       "Divides by the root mean square over the last axes, as many as gamma has, then scales.",
+       Style::Float, rms_norm},
+      {"BatchNorm", kBatchNormInputs,
+       "Normalises each channel (axis 1). Training uses the batch's statistics, and moves `mean` "
+       "and "
+       "`variance` toward them where those are parameters.",
+       Style::Direct, batch_norm},
+      {"Renorm", "x: operand, p, dim, maxnorm",
+       "Scales each slice along `dim` whose p-norm exceeds `maxnorm` down to that norm.",
+       Style::Widened, renorm},
+  };
+}
+
+}  // namespace graphrun

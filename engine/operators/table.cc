@@ -1,0 +1,52 @@
+#include "engine/operators/table.h"
+
+#include "engine/catalog.h"
+
+namespace graphrun {
+
+const std::vector<Family>& operator_families() {
+  static const std::vector<Family> families = {
+      {"unary", unary_operators()},
+      {"activation", activation_operators()},
+      {"binary", binary_operators()},
+      {"choice", choice_operators()},
+      {"reduction", reduction_operators()},
+      {"order", order_operators()},
+      {"shape", shape_operators()},
+      {"index", index_operators()},
+      {"creation", creation_operators()},
+      {"random", random_operators()},
+      {"linear", linear_operators()},
+      {"image", image_operators()},
+      {"normalisation", normalisation_operators()},
+      {"attention", attention_operators()},
+      {"loss", loss_operators()},
+      {"effect", effect_operators()},
+      {"queue", queue_operators()},
+  };
+  return families;
+}
+
+const Operator* find_operator(std::string_view name) {
+  for (const Family& family : operator_families()) {
+    const auto found = std::ranges::find(family.operators, name, &Operator::name);
+    if (found != family.operators.end()) {
+      return &*found;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<OperatorSummary> operator_catalog() {
+  std::vector<OperatorSummary> catalog;
+  for (const Family& family : operator_families()) {
+    for (const Operator& op : family.operators) {
+      catalog.push_back({std::string(op.name), std::string(family.name),
+                         signature_text(op.name, parse_signature(op.signature)),
+                         std::string(op.doc)});
+    }
+  }
+  return catalog;
+}
+
+}  // namespace graphrun

@@ -1,0 +1,37 @@
+// The one table of operators, from which come name lookup, `graphrun ops`, the reference page,
+// the hints in errors, and the property tests.
+#pragma once
+
+#include "engine/operators/operator.h"
+
+namespace graphrun {
+
+using Operators = std::vector<Operator>;
+
+struct Family {
+  std::string_view name;
+  Operators operators;
+};
+
+const std::vector<Family>& operator_families();
+const Operator* find_operator(std::string_view name);
+
+Operators unary_operators();
+Operators activation_operators();
+Operators binary_operators();
+Operators choice_operators();
+Operators reduction_operators();
+Operators order_operators();
+Operators shape_operators();
+Operators index_operators();
+Operators creation_operators();
+Operators random_operators();
+Operators linear_operators();
+Operators image_operators();
+Operators normalisation_operators();
+Operators attention_operators();
+Operators loss_operators();
+Operators effect_operators();
+Operators queue_operators();
+
+}  // namespace graphrun

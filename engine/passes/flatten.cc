@@ -1,0 +1,95 @@
+#include "engine/graph/lists.h"
+#include "engine/passes/passes.h"
+#include "engine/primitives/assembly.h"
+#include "engine/primitives/call.h"
+#include "engine/primitives/indexing.h"
+#include "engine/primitives/reductions.h"
+#include "engine/primitives/sources.h"
+#include "engine/primitives/views.h"
+
+namespace graphrun {
+namespace {
+
+class Flattener {
+ public:
+  Flattener(GraphWriter& writer, bool inlines_operators)
+      : writer_(writer), inlines_operators_(inlines_operators) {}
+
+  ValueIds write(const Node& node, const ValueIds& inputs, const OriginPtr& outer_origin) {
+    const OriginPtr& origin = node.origin ? node.origin : outer_origin;
+    const Call* call = node.as<Call>();
+    if (call != nullptr && (inlines_operators_ || !call->is_operator())) {
+      return walk(call->body().graph(), inputs, [&](const Node& inner, const ValueIds& operands) {
+        return write(inner, operands, origin);
+      });
+    }
+    if (dynamic_cast<const HostPrimitive*>(node.primitive.get()) != nullptr) {
+      return writer_.add(node.primitive, inputs, origin);
+    }
+    return {write_simple(node.primitive, inputs, origin)};
+  }
+
+ private:
+  bool is_empty(ValueId value) const { return writer_.type(value).count() == 0; }
+
+  ValueId write_simple(const PrimitivePtr& primitive, ValueIds inputs, const OriginPtr& origin) {
+    if (primitive->as<StopGradient>() != nullptr) {
+      return inputs[0];
+    }
+    if (const auto* concat = primitive->as<Concat>()) {
+      return write_pieces(*concat, inputs, origin);
+    }
+    const TensorType result = primitive->result_types(writer_.graph().types_of(inputs))[0];
+    if (result.count() == 0) {
+      return writer_.add(std::make_shared<Blank>(result), {}, origin)[0];
+    }
+    if (std::ranges::none_of(inputs, [&](ValueId input) { return is_empty(input); })) {
+      return writer_.add(primitive, std::move(inputs), origin)[0];
+    }
+    if (primitive->as<Embed>() != nullptr || primitive->as<ScatterInto>() != nullptr) {
+      return inputs.back();
+    }
+    if (const auto* gather = primitive->as<Gather>()) {
+      // Every index is out of range, and its check must stay to say so.
+      const Shape one_row = replacing(writer_.type(inputs[1]).shape(), gather->axis(), 1);
+      inputs[1] = write_filled(result.with_shape(one_row), false, origin);
+      return writer_.add(primitive, inputs, origin)[0];
+    }
+    const auto* reduce = primitive->as<Reduce>();
+    const Op op = reduce != nullptr ? reduce->op() : Op::Add;
+    return write_filled(result, identity_of(op, result.dtype()), origin);
+  }
+
+  ValueId write_filled(const TensorType& type, const Scalar& value, const OriginPtr& origin) {
+    const Tensor one = Tensor::filled(type.with_shape(Shape(type.rank(), 1)), value);
+    const ValueId constant = writer_.add(std::make_shared<Constant>(one), {}, origin)[0];
+    return writer_.add(std::make_shared<Broadcast>(type.shape()), {constant}, origin)[0];
+  }
+
+  ValueId write_pieces(const Concat& concat, const ValueIds& pieces, const OriginPtr& origin) {
+    const Types types = writer_.graph().types_of(pieces);
+    const std::vector<Window> windows = concat.windows(types);
+    ValueId result =
+        writer_.add(std::make_shared<Blank>(concat.result_types(types)[0]), {}, origin)[0];
+    for (size_t index = 0; index < pieces.size(); ++index) {
+      if (!is_empty(pieces[index])) {
+        result = writer_.add(std::make_shared<Embed>(windows[index]), {pieces[index], result},
+                             origin)[0];
+      }
+    }
+    return result;
+  }
+
+  GraphWriter& writer_;
+  bool inlines_operators_;
+};
+
+}  // namespace
+
+Graph flatten(const Graph& graph, bool inlines_operators) {
+  return rewrite(graph, [&](GraphWriter& writer, const Node& node, const ValueIds& inputs) {
+    return Flattener(writer, inlines_operators).write(node, inputs, nullptr);
+  });
+}
+
+}  // namespace graphrun

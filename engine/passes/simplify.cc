@@ -1,0 +1,166 @@
+// No rule here may change what a NaN, an infinity, a cast or a 64-bit integer gives, which rules
+// out x * 0, x - x, x + 0 for floats, and merging casts.
+#include <unordered_map>
+
+#include "engine/graph/lists.h"
+#include "engine/passes/passes.h"
+#include "engine/primitives/elementwise.h"
+#include "engine/primitives/host.h"
+#include "engine/primitives/indexing.h"
+#include "engine/primitives/sources.h"
+#include "engine/primitives/views.h"
+
+namespace graphrun {
+namespace {
+
+class Simplifier {
+ public:
+  ValueIds write(GraphWriter& writer, const Node& node, const ValueIds& inputs) {
+    if (dynamic_cast<const HostPrimitive*>(node.primitive.get()) != nullptr ||
+        node.as<Blank>() != nullptr) {
+      return writer.add(node.primitive, inputs, node.origin);
+    }
+    writer_ = &writer;
+    origin_ = node.origin;
+    return {add(node.primitive, inputs)};
+  }
+
+ private:
+  TensorType type(ValueId value) const { return writer_->type(value); }
+
+  template <typename Kind, typename... Attributes>
+  ValueId add(const ValueIds& inputs, Attributes... attributes) {
+    return add(std::make_shared<Kind>(std::move(attributes)...), inputs);
+  }
+
+  ValueId add(const PrimitivePtr& primitive, const ValueIds& inputs) {
+    const std::optional<ValueId> simpler = simplified(*primitive, inputs);
+    return simpler ? *simpler : add_once(primitive, inputs);
+  }
+
+  ValueId add_once(const PrimitivePtr& primitive, const ValueIds& inputs) {
+    const auto [entry, is_new] = written_.try_emplace(str(primitive->text(), " of ", join(inputs)));
+    if (is_new) {
+      entry->second = writer_->add(primitive, inputs, origin_)[0];
+      const auto* constant = primitive->as<Constant>();
+      if (constant != nullptr && constant->value().count() == 1) {
+        uniform_.emplace(entry->second, constant->value().at(0));
+      }
+    }
+    return entry->second;
+  }
+
+  // The one number that a value holds everywhere, if that is known.
+  std::optional<Scalar> uniform(ValueId value) const {
+    const auto found = uniform_.find(value);
+    return found == uniform_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  bool is(ValueId value, double number) const {
+    return uniform(value) && scalar_as<double>(*uniform(value)) == number;
+  }
+
+  ValueId filled(const TensorType& result, const Scalar& number) {
+    ValueId value =
+        add<Constant>({}, Tensor::filled(result.with_shape(Shape(result.rank(), 1)), number));
+    if (result.count() != 1) {
+      value = add_once(std::make_shared<Broadcast>(result.shape()), {value});
+      uniform_.emplace(value, number);
+    }
+    return value;
+  }
+
+  std::optional<ValueId> simplified(const Primitive& primitive, const ValueIds& inputs) {
+    if (inputs.empty()) {
+      return std::nullopt;
+    }
+    const TensorType result = primitive.result_types(writer_->graph().types_of(inputs))[0];
+    if (const auto* elementwise = primitive.as<Elementwise>()) {
+      return simplified_arithmetic(elementwise->op(), inputs, result);
+    }
+    if (primitive.as<Reshape>() != nullptr && result == type(inputs[0])) {
+      return inputs[0];
+    }
+    if (!uniform(inputs[0])) {
+      const Node* producer = writer_->producer(inputs[0]);
+      if (primitive.as<Reshape>() != nullptr && producer != nullptr &&
+          producer->as<Reshape>() != nullptr) {
+        return add<Reshape>({producer->inputs[0]}, result.shape());
+      }
+      return std::nullopt;
+    }
+    if (dynamic_cast<const View*>(&primitive) != nullptr) {
+      return filled(result, *uniform(inputs[0]));
+    }
+    return simplified_indexing(primitive, inputs, result);
+  }
+
+  // For an index that is the same everywhere.
+  std::optional<ValueId> simplified_indexing(const Primitive& primitive, const ValueIds& inputs,
+                                             const TensorType& result) {
+    const auto index = scalar_as<int64_t>(*uniform(inputs[0]));
+    if (const auto* check = primitive.as<CheckIndex>()) {
+      if (index >= -check->size() && index < check->size()) {
+        return filled(result, index < 0 ? index + check->size() : index);
+      }
+    } else if (const auto* gather = primitive.as<Gather>()) {
+      const Window row = Window::whole(type(inputs[1]).shape()).along(gather->axis(), index, 1);
+      const ValueId sliced = add<Slice>({inputs[1]}, row);
+      return row.sizes == result.shape() ? sliced : add<Broadcast>({sliced}, result.shape());
+    }
+    return std::nullopt;
+  }
+
+  std::optional<ValueId> simplified_arithmetic(Op op, const ValueIds& inputs,
+                                               const TensorType& result) {
+    if (std::ranges::all_of(inputs, [&](ValueId input) { return uniform(input).has_value(); })) {
+      const auto numbers = each(inputs, [&](ValueId input) { return *uniform(input); });
+      return filled(result, evaluate(op, numbers, result.dtype()));
+    }
+    const ValueId first = inputs.front();
+    const ValueId last = inputs.back();
+    if (op == Op::Select && (uniform(first) || inputs[1] == last)) {
+      return is(first, 0) ? last : inputs[1];
+    }
+    if (((op == Op::Mul || op == Op::Div) && is(last, 1)) || (op == Op::And && is(first, 0))) {
+      return first;
+    }
+    if (op == Op::Mul && is(first, 1)) {
+      return last;
+    }
+    return op == Op::Pow ? small_power(first, last, result) : std::nullopt;
+  }
+
+  std::optional<ValueId> small_power(ValueId base, ValueId exponent, const TensorType& result) {
+    const auto times = [&](ValueId a, ValueId b) {
+      return add<Elementwise>({a, b}, Op::Mul, result.dtype());
+    };
+    if (is(exponent, 1)) {
+      return base;
+    }
+    if (is(exponent, 2)) {
+      return times(base, base);
+    }
+    // A 16-bit float would be rounded twice.
+    if (is(exponent, 3) && size_of(result.dtype()) != 2) {
+      return times(times(base, base), base);
+    }
+    return std::nullopt;
+  }
+
+  GraphWriter* writer_ = nullptr;
+  OriginPtr origin_;
+  std::unordered_map<std::string, ValueId> written_;
+  std::unordered_map<ValueId, Scalar> uniform_;
+};
+
+}  // namespace
+
+Graph simplify(const Graph& graph) {
+  Simplifier simplifier;
+  return rewrite(graph, [&](GraphWriter& writer, const Node& node, const ValueIds& inputs) {
+    return simplifier.write(writer, node, inputs);
+  });
+}
+
+}  // namespace graphrun

@@ -1,0 +1,105 @@
+#include "engine/primitives/effects.h"
+
+#include "engine/runtime/runtime.h"
+#include "engine/trace/maths.h"
+#include "engine/transforms/batching.h"
+#include "format/print.h"
+
+namespace graphrun {
+
+std::vector<Batched> Print::batch(const Batch&, const std::vector<Batched>& inputs) const {
+  const Arrays tensors = arrays_of(inputs);
+  Builder::current().emit(std::make_shared<Print>(words_, types_of(tensors)), tensors);
+  return {};
+}
+
+void Print::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer>) const {
+  size_t next = 0;
+  const auto text_of = [&](const std::optional<std::string>& word) {
+    if (word) {
+      return *word;
+    }
+    ++next;
+    return values_text(runtime.device().download(operands()[next - 1], inputs[next - 1]));
+  };
+  runtime.tell(join(each(words_, text_of), " "));
+}
+
+std::vector<Batched> Assert::batch(const Batch& batch, const std::vector<Batched>& inputs) const {
+  const Array holds = batch.mask ? inputs[0].array | !*batch.mask : inputs[0].array;
+  Builder::current().emit(shared_from_this(), {reduce_all(Op::Min, holds)});
+  return {};
+}
+
+void Assert::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer>) const {
+  if (runtime.read_number(operands()[0], inputs[0]) == 0) {
+    fail(message_);
+  }
+}
+
+std::string QueueAccess::text() const {
+  constexpr std::array kNames = {"put", "clear", "close", "pop", "get", "size"};
+  return str(recalls_ ? "recall " : "", "queue_", kNames[static_cast<size_t>(action_)],
+             " queue=", queue_);
+}
+
+Effect QueueAccess::effect() const {
+  return recalls_ || action_ >= QueueAction::Get ? Effect::Ordered : Effect::ChangesQueue;
+}
+
+// Only a ticket can be mapped. No slice changes the queue, so they can all share one.
+std::vector<Batched> QueueAccess::batch(const Batch&, const std::vector<Batched>& inputs) const {
+  const Arrays outputs =
+      Builder::current().emit(shared_from_this(), {reduce_all(Op::Max, inputs[0].array)});
+  return with_flags(outputs, Flags(outputs.size(), false));
+}
+
+Arrays QueueAccess::recompute(const Arrays& inputs) const {
+  if (action_ < QueueAction::Pop) {
+    return {};
+  }
+  return Builder::current().emit(
+      std::make_shared<QueueAccess>(action_, queue_, operands(), results(), true), inputs);
+}
+
+void QueueAccess::access(Runtime& runtime, std::span<Buffer> inputs,
+                         std::span<Buffer> outputs) const {
+  Queue& queue = runtime.queue(queue_);
+  switch (action_) {
+    case QueueAction::Put:
+      queue.put(inputs);
+      break;
+    case QueueAction::Clear:
+      queue.clear();
+      break;
+    case QueueAction::Close:
+      queue.close();
+      break;
+    case QueueAction::Pop:
+      queue.pop(outputs);
+      break;
+    case QueueAction::Get:
+      queue.get(outputs);
+      break;
+    case QueueAction::Size:
+      outputs[0] = runtime.device().upload(Tensor::filled(results()[0], queue.size()));
+      break;
+  }
+}
+
+void QueueAccess::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const {
+  if (action_ < QueueAction::Pop || inputs.empty()) {
+    access(runtime, inputs, outputs);
+    return;
+  }
+  const int64_t ticket = runtime.read_number(operands()[0], inputs[0]);
+  std::vector<Buffer>& kept = runtime.queue(queue_).reading(ticket, static_cast<int>(action_));
+  if (recalls_ && !kept.empty()) {
+    std::ranges::copy(kept, outputs.begin());
+    return;
+  }
+  access(runtime, inputs, outputs);
+  kept.assign(outputs.begin(), outputs.end());
+}
+
+}  // namespace graphrun

@@ -1,0 +1,72 @@
+// Primitives that happen once and in order, whether or not their results are used.
+#pragma once
+
+#include "engine/primitives/host.h"
+
+namespace graphrun {
+
+class Effectful : public HostPrimitive {
+ public:
+  using HostPrimitive::HostPrimitive;
+
+  Effect effect() const override { return Effect::Ordered; }
+  int64_t weight() const override { return 1; }
+  bool is_differentiable() const override { return false; }
+  Arrays recompute(const Arrays&) const override { return {}; }
+};
+
+// Prints one line: its words, with a tensor in place of each that is empty.
+class Print final : public Effectful {
+ public:
+  Print(std::vector<std::optional<std::string>> words, Types tensors)
+      : Effectful(std::move(tensors), {}), words_(std::move(words)) {}
+
+  std::string text() const override { return "print"; }
+  std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
+  void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
+
+ private:
+  std::vector<std::optional<std::string>> words_;
+};
+
+// Fails unless a bool scalar is true.
+class Assert final : public Effectful {
+ public:
+  explicit Assert(std::string message)
+      : Effectful({{DType::Bool, {}}}, {}), message_(std::move(message)) {}
+
+  std::string text() const override { return "assert"; }
+  std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
+  void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
+
+ private:
+  std::string message_;
+};
+
+enum class QueueAction : uint8_t { Put, Clear, Close, Pop, Get, Size };
+
+// A derivative computes its function again, and must see what the queue gave the first time. So
+// under a derivative a read takes an int64 ticket, and its result is kept until the step ends.
+class QueueAccess final : public Effectful {
+ public:
+  QueueAccess(QueueAction action, int queue, Types operands, Types results, bool recalls = false)
+      : Effectful(std::move(operands), std::move(results)),
+        action_(action),
+        queue_(queue),
+        recalls_(recalls) {}
+
+  std::string text() const override;
+  Effect effect() const override;
+  std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
+  Arrays recompute(const Arrays& inputs) const override;
+  void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
+
+ private:
+  void access(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const;
+
+  QueueAction action_;
+  int queue_;
+  bool recalls_;
+};
+
+}  // namespace graphrun

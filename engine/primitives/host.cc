@@ -1,0 +1,25 @@
+#include "engine/primitives/host.h"
+
+#include "engine/runtime/plan.h"
+#include "engine/runtime/runtime.h"
+
+namespace graphrun {
+
+Body::Body(Graph graph) : graph_(std::move(graph)), effect_(graph_.effect()) {
+  for (const Node& node : graph_.nodes) {
+    weight_ += node.primitive->weight();
+  }
+}
+
+const Plan& Body::plan(Runtime& runtime, bool is_operator) const {
+  if (!plan_) {
+    plan_ = runtime.compile(graph_, is_operator);
+  }
+  return *plan_;
+}
+
+void Body::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const {
+  plan(runtime).run(runtime, inputs, outputs);
+}
+
+}  // namespace graphrun

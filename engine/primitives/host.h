@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+
+#include "engine/graph/graph.h"
+
+namespace graphrun {
+
+class Plan;
+class Runtime;
+
+// A primitive that the host runs between kernels: a call, a branch, a loop or an effect.
+class HostPrimitive : public Primitive {
+ public:
+  HostPrimitive(Types operands, Types results)
+      : operands_(std::move(operands)), results_(std::move(results)) {}
+
+  const Types& operands() const { return operands_; }
+  const Types& results() const { return results_; }
+
+  Types result_types(const Types& inputs) const final {
+    require(inputs == operands_, inputs);
+    return results_;
+  }
+
+  // Compiles now what run() would compile later.
+  virtual void prepare(Runtime&) const {}
+  // May move from `inputs`.
+  virtual void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const = 0;
+
+  // An equal primitive for a node of which only some outputs are used.
+  struct Pruned {
+    PrimitivePtr primitive;
+    Flags kept_inputs;
+    Flags kept_outputs;
+  };
+  virtual std::optional<Pruned> pruned(const Flags&) const { return std::nullopt; }
+
+ private:
+  Types operands_;
+  Types results_;
+};
+
+// A graph that a host primitive runs, with its plan once that is needed.
+class Body {
+ public:
+  explicit Body(Graph graph);
+
+  const Graph& graph() const { return graph_; }
+  Types input_types() const { return graph_.types_of(graph_.inputs); }
+  Types output_types() const { return graph_.types_of(graph_.outputs); }
+  Effect effect() const { return effect_; }
+  int64_t weight() const { return weight_; }
+
+  bool is_compiled() const { return plan_ != nullptr; }
+  // An operator's own graph is not shown to observers.
+  const Plan& plan(Runtime& runtime, bool is_operator = false) const;
+  void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const;
+
+ private:
+  Graph graph_;
+  Effect effect_;
+  int64_t weight_ = 0;
+  mutable std::shared_ptr<const Plan> plan_;
+};
+
+}  // namespace graphrun

@@ -1,0 +1,237 @@
+#include "engine/trace/builder.h"
+
+#include "engine/primitives/call.h"
+#include "engine/primitives/sources.h"
+#include "engine/runtime/runtime.h"
+#include "engine/trace/finally.h"
+#include "engine/trace/recording.h"
+#include "engine/transforms/tape.h"
+
+namespace graphrun {
+namespace {
+
+constexpr int64_t kMostOperators = 5'000'000;
+
+}  // namespace
+
+size_t Trace::input_for(Slot slot, const TensorType& type) {
+  const auto found = std::ranges::find_if(implicit, [&](const auto& operand) {
+    return std::holds_alternative<Slot>(operand) && std::get<Slot>(operand) == slot;
+  });
+  const size_t position = argument_count() + (found - implicit.begin());
+  if (found == implicit.end()) {
+    graph.add_input(type);
+    implicit.emplace_back(slot);
+  }
+  return position;
+}
+
+Builder::Builder(Runtime& runtime) : runtime_(runtime) {}
+Builder::~Builder() = default;
+
+OriginPtr Builder::origin(std::string callee) const {
+  if (place_.span == nullptr) {
+    return nullptr;
+  }
+  return std::make_shared<const Origin>(Origin{*place_.span, std::move(callee), *place_.caller});
+}
+
+Arrays Builder::emit(const PrimitivePtr& primitive, Arrays inputs) {
+  if (const auto* constant = primitive->as<Constant>()) {
+    return {Array::constant(constant->value())};
+  }
+  if (tapes().empty()) {
+    return is_recording() ? record(primitive, inputs) : run(primitive, std::move(inputs));
+  }
+  Arrays outputs = is_recording() ? record(primitive, inputs) : run(primitive, inputs);
+  for (Tape* tape : tapes()) {
+    tape->note(primitive, inputs, outputs);
+  }
+  return outputs;
+}
+
+Arrays Builder::run(const PrimitivePtr& primitive, Arrays inputs) {
+  const Call* call = primitive->as<Call>();
+  const auto* host = call != nullptr ? call : dynamic_cast<const HostPrimitive*>(primitive.get());
+  if (host == nullptr) {
+    const PrimitivePtr& wrapped = runtime_.lone_call(primitive, types_of(inputs));
+    return run(wrapped, std::move(inputs));
+  }
+  if (call != nullptr) {
+    runtime_.count_lookup(*call);
+  }
+  const Types& types = host->results();
+  std::vector<Buffer> buffers(inputs.size() + types.size());
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    buffers[index] = buffer_of(std::move(inputs[index]));
+  }
+  const std::span results = std::span(buffers).subspan(inputs.size());
+  host->run(runtime_, std::span(buffers).first(inputs.size()), results);
+  inputs.clear();
+  for (size_t index = 0; index < types.size(); ++index) {
+    inputs.push_back(Array::on_device(types[index], std::move(results[index])));
+  }
+  return inputs;
+}
+
+Arrays Builder::record(const PrimitivePtr& primitive, const Arrays& inputs) {
+  Recording& recording = *recordings_.back();
+  recording.weight += primitive->weight();
+  if (recording.weight > kMostOperators) {
+    fail(
+        "the graph has passed the limit of 5 million operators; a loop written with scan or "
+        "while is not unrolled");
+  }
+  const Call* call = primitive->as<Call>();
+  ValueIds operands = each(inputs, [&](const Array& input) { return import(input); });
+  const ValueIds& outputs =
+      recording.writer.add(primitive, std::move(operands),
+                           origin(call != nullptr && call->is_operator() ? call->name() : ""));
+  return each(outputs, [&](ValueId output) { return recording.array_for(output); });
+}
+
+ValueId Builder::import(const Array& array) {
+  Recording& recording = *recordings_.back();
+  if (array.cell_->recording == recording.serial) {
+    return array.cell_->value;
+  }
+  if (const auto found = recording.imported.find(array.identity());
+      found != recording.imported.end()) {
+    return found->second.second;
+  }
+  ValueId value = 0;
+  if (array.cell_->host) {
+    value = recording.writer.add(std::make_shared<Constant>(*array.cell_->host), {}, nullptr)[0];
+  } else {
+    value = recording.writer.add_input(array.type());
+    recording.trace.implicit.emplace_back(array);
+    recording.sources.emplace(value, array);
+  }
+  recording.imported.emplace(array.identity(), std::pair(array, value));
+  return value;
+}
+
+Trace Builder::trace(const Types& arguments, const ArrayFunction& function) {
+  return trace(arguments, {}, function);
+}
+
+Trace Builder::trace_like(const Arrays& arguments, const ArrayFunction& function) {
+  return trace(types_of(arguments), arguments, function);
+}
+
+Trace Builder::trace(const Types& types, const Arrays& sources, const ArrayFunction& function) {
+  Recording& recording = *recordings_.emplace_back(std::make_unique<Recording>());
+  const Finally leave([this] { recordings_.pop_back(); });
+  recording.serial = ++recordings_made_;
+  const Arrays arguments = each(types, [&](const TensorType& type) {
+    return recording.array_for(recording.writer.add_input(type));
+  });
+  for (size_t index = 0; index < sources.size(); ++index) {
+    recording.sources.emplace(arguments[index].cell_->value, sources[index]);
+  }
+  Arrays results = function(arguments);
+  for (Slot slot : recording.written) {
+    results.push_back(recording.slots.at(slot));
+    recording.trace.written.push_back(slot);
+  }
+  ValueIds outputs = each(results, [&](const Array& result) { return import(result); });
+  recording.trace.graph = recording.writer.finish(std::move(outputs));
+  return std::move(recording.trace);
+}
+
+Arrays Builder::implicit_operands(const Trace& trace) {
+  return each(trace.implicit, [&](const std::variant<Array, Slot>& operand) {
+    const Slot* slot = std::get_if<Slot>(&operand);
+    return slot != nullptr ? read_slot(*slot) : std::get<Array>(operand);
+  });
+}
+
+Arrays Builder::settle_slots(const Trace& trace, Arrays outputs) {
+  for (size_t index = trace.written.size(); index-- > 0;) {
+    write_slot(trace.written[index], std::move(outputs.back()));
+    outputs.pop_back();
+  }
+  return outputs;
+}
+
+Buffer Builder::buffer_of(Array array) {
+  Array::Cell& cell = *array.cell_;
+  if (!array.has_value()) {
+    throw UnknownValue();
+  }
+  if (!cell.buffer) {
+    cell.buffer = runtime_.device().upload(*cell.host);
+  }
+  return array.cell_.use_count() == 1 ? std::move(cell.buffer) : cell.buffer;
+}
+
+Array Builder::read_slot(Slot slot) {
+  if (!is_recording()) {
+    return slots_[slot];
+  }
+  Recording& recording = *recordings_.back();
+  if (!recording.slots.contains(slot)) {
+    const ValueId input = recording.writer.add_input(slots_[slot].type());
+    recording.trace.implicit.emplace_back(slot);
+    recording.slots.emplace(slot, recording.array_for(input));
+  }
+  return recording.slots.at(slot);
+}
+
+void Builder::disguise_slot(Slot slot, Array value) {
+  if (is_recording()) {
+    recordings_.back()->slots.insert_or_assign(slot, std::move(value));
+  } else {
+    slots_[slot] = std::move(value);
+  }
+}
+
+void Builder::write_slot(Slot slot, Array value) {
+  disguise_slot(slot, std::move(value));
+  if (is_recording()) {
+    recordings_.back()->written.insert(slot);
+  }
+}
+
+Array Builder::take_slot(Slot slot) {
+  if (is_recording()) {
+    return read_slot(slot);
+  }
+  return std::exchange(slots_[slot], Array::unknown(slots_[slot].type()));
+}
+
+Array Builder::slot_operand(const Trace& trace, Slot slot) {
+  return std::ranges::binary_search(trace.written, slot) ? take_slot(slot) : read_slot(slot);
+}
+
+std::vector<Tape*>& Builder::tapes() {
+  return is_recording() ? recordings_.back()->tapes : tapes_;
+}
+
+bool Builder::is_differentiating() const {
+  return !tapes_.empty() || std::ranges::any_of(recordings_, [](const auto& recording) {
+    return !recording->tapes.empty();
+  });
+}
+
+Arrays replay(const Graph& graph, const Arrays& inputs) {
+  return walk(graph, inputs, [](const Node& node, const Arrays& operands) {
+    const Builder::PlaceScope place(node.origin);
+    return Builder::current().emit(node.primitive, operands);
+  });
+}
+
+Arrays recompute(const Graph& graph, const Arrays& inputs) {
+  return walk(graph, inputs, [](const Node& node, const Arrays& operands) {
+    const Builder::PlaceScope place(node.origin);
+    return node.primitive->recompute(operands);
+  });
+}
+
+Arrays replay(const Trace& trace, const Arrays& arguments) {
+  Builder& builder = Builder::current();
+  return builder.settle_slots(
+      trace, replay(trace.graph, joined(arguments, builder.implicit_operands(trace))));
+}
+
+}  // namespace graphrun

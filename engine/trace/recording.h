@@ -1,0 +1,30 @@
+// The builder's notes on one function that it is recording.
+#pragma once
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "engine/trace/builder.h"
+
+namespace graphrun {
+
+struct Builder::Recording {
+  uint64_t serial = 0;
+  GraphWriter writer;
+  Trace trace;
+  // The outer array that an input is known to equal.
+  std::unordered_map<ValueId, Array> sources;
+  // Outer arrays and constants that are already in the graph, kept alive for their identity.
+  std::unordered_map<const void*, std::pair<Array, ValueId>> imported;
+  std::map<Slot, Array> slots;
+  std::set<Slot> written;
+  std::vector<Tape*> tapes;
+  int64_t weight = 0;
+
+  Array array_for(ValueId value) const {
+    return Array({.type = writer.type(value), .recording = serial, .value = value});
+  }
+};
+
+}  // namespace graphrun
