@@ -14,6 +14,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(GRAPHRUN_TESTS "Build the tests (needs Catch2)" OFF)
+option(GRAPHRUN_UNITY "Compile a folder at a time; turn it off to rebuild single files" ON)
 option(GRAPHRUN_WERROR "Treat compiler warnings as errors" OFF)
 
 find_program(CCACHE ccache)
@@ -33,6 +34,18 @@ if(GRAPHRUN_TESTS)
   enable_testing()
   find_package(Catch2 REQUIRED)
 endif()
+
+# Compiles a target's sources folder by folder. They share most of their headers and templates,
+# so this is several times faster; the price is that a folder's private names must be distinct.
+function(graphrun_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GRAPHRUN_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder ${source} DIRECTORY)
+    string(MAKE_C_IDENTIFIER "folder_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
 
 # graphrun_test(NAME SOURCES files... LIBRARIES targets...) adds one Catch2 program to CTest.
 function(graphrun_test name)

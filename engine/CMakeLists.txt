@@ -22,5 +22,13 @@ add_library(graphrun_engine STATIC
   trace/builder.cc trace/maths.cc trace/random.cc trace/shaping.cc trace/specialise.cc
   transforms/batching.cc transforms/tangents.cc transforms/tape.cc)
 target_link_libraries(graphrun_engine PUBLIC graphrun_format)
+graphrun_unity(graphrun_engine)
 
 add_subdirectory(verify)
+
+graphrun_test(engine_test
+  SOURCES
+    session_test.cc passes/grid_test.cc runtime/arena_test.cc
+    testing/random_function.cc testing/random_model.cc testing/random_model_test.cc
+  LIBRARIES graphrun_verify graphrun_devices)
+graphrun_test(allocation_test SOURCES allocation_test.cc LIBRARIES graphrun_engine graphrun_devices)

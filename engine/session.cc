@@ -130,8 +130,14 @@ void Session::State::step_eagerly() {
 
 std::vector<Named<TensorType>> Session::State::output_types() const {
   std::vector<Named<TensorType>> leaves;
+  std::set<std::string> names;
   for (size_t index = 0; index < model->output_names.size(); ++index) {
     name_leaves(model->output_names[index], output_signature.items()->at(index), leaves);
+    while (names.size() < leaves.size()) {
+      if (const std::string& name = leaves[names.size()].name; !names.insert(name).second) {
+        fail_at(model->main.outputs[index].span, "two outputs are called '", name, "'");
+      }
+    }
   }
   return leaves;
 }

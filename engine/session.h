@@ -26,6 +26,22 @@ struct ModelSettings {
   bool random_inputs = false;
 };
 
+// A tensor that a statement has bound.
+struct BoundValue {
+  std::string name;      // a tuple's members are "name.0", "name.1"
+  std::string function;  // empty for the model's own statements
+  Span statement;
+  Tensor value;
+};
+
+struct LaunchRecord {
+  const Kernel* kernel;  // good only during the call
+  Span statement;
+  std::string operator_name;  // of the last operator in a fused kernel; else perhaps empty
+  std::chrono::steady_clock::time_point start;
+  std::chrono::steady_clock::time_point end;
+};
+
 // Ways to watch a session. Any may be left empty.
 struct Observers {
   // Notes, warnings and what Print prints, each without a final newline.
@@ -35,6 +51,11 @@ struct Observers {
       on_graph;
   // Each kernel as it is prepared.
   std::function<void(const Kernel& kernel)> on_kernel;
+  // Each launch. Kernels then run one at a time, and each is waited for.
+  std::function<void(const LaunchRecord& launch)> on_launch;
+  // Each tensor as it is bound, where statements run at once: in pynative mode, outside vmap.
+  // Functions then run without jit. An Error thrown here is reported at the statement.
+  std::function<void(const BoundValue& bound)> on_value;
 };
 
 struct SessionOptions {

@@ -238,7 +238,8 @@ std::vector<Queue> make_queues(const Model& model, const ParameterSet& parameter
   return each(model.queues, [&](const QueueDeclaration& queue) {
     const auto size_of = [&](const Formula& formula) {
       if (sizes.size_of(formula) == kAnySize) {
-        fail_at(formula.expression.span, "the sizes of the queue '", queue.name, "' must be known");
+        fail_at(formula.expression.span, "the sizes of the queue '", queue.name,
+                "' must be known, and not negative");
       }
       return sizes.size_of(formula);
     };

@@ -54,6 +54,9 @@ class Primitive : public std::enable_shared_from_this<Primitive> {
   virtual std::string text() const = 0;
   virtual Types result_types(const Types& inputs) const = 0;
 
+  // The operator that errors and profiles call it by, if there is just one.
+  virtual std::string operator_name() const { return ""; }
+
   virtual Effect effect() const { return Effect::None; }
   virtual std::vector<const Graph*> bodies() const { return {}; }
   // How many operators it stands for.

@@ -122,7 +122,12 @@ Value number_arithmetic(Sign sign, const Value& left, const Value& right) {
   if (!are_integers || sign == Sign::Divide || inverts) {
     return real_arithmetic(sign, to_real(left), to_real(right));
   }
-  Value result = integer_arithmetic(sign, to_integer(left), to_integer(right));
+  Value result;
+  try {
+    result = integer_arithmetic(sign, to_integer(left), to_integer(right));
+  } catch (const Error& error) {
+    fail(left, " ", sign_text(sign), " ", right, ": ", error.what());
+  }
   return is_bitwise && left.is<bool>() && right.is<bool>() ? Value(is_true(result)) : result;
 }
 
@@ -198,8 +203,9 @@ Value sequence_arithmetic(Sign sign, const Value& left, const Value& right) {
     return Value::tuple(joined(*left.items(), *right.items()));
   }
   if (sign == Sign::Add && left.is<std::string>() && right.is<std::string>()) {
-    require_tuple_length(std::ssize(*left.as<std::string>()) +
-                         std::ssize(*right.as<std::string>()));
+    if (left.as<std::string>()->size() + right.as<std::string>()->size() > 16'000'000) {
+      fail("the string is past the limit of 16 million characters");
+    }
     return *left.as<std::string>() + *right.as<std::string>();
   }
   if (sign == Sign::Multiply && left.is<Tuple>() && right.is<int64_t>()) {

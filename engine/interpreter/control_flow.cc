@@ -176,6 +176,19 @@ bool is_known(const Value& condition) {
   return !condition.is<Array>() || condition.as<Array>()->has_value();
 }
 
+void execute_unconditionally(Interpreter& interpreter, const Block& side, Frame& frame) {
+  const std::string note =
+      "a graph holds both sides of an 'if' on a tensor; --mode pynative runs only one";
+  try {
+    interpreter.execute(side, frame);
+  } catch (SourceError& error) {
+    if (!contains(error.notes(), note)) {
+      error.add_note(note);
+    }
+    throw;
+  }
+}
+
 void record_while(Interpreter& interpreter, const syntax::While& statement, Frame& frame,
                   const Slots& slots, const Array& condition) {
   const Variables start = read_variables(frame, slots);
@@ -224,7 +237,7 @@ void execute_if(Interpreter& interpreter, const syntax::If& statement, Frame& fr
   }
   const auto record_side = [&](const Block& block) {
     return record(frame, slots, {}, [&](const Arrays&) {
-      interpreter.execute(block, frame);
+      execute_unconditionally(interpreter, block, frame);
       return Arrays();
     });
   };

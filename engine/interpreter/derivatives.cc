@@ -12,14 +12,21 @@
 namespace graphrun {
 namespace {
 
+void require_float(const Array& x, const Value& given) {
+  if (!is_float(x.dtype())) {
+    fail("a derivative can be taken only for floats, not for ", given);
+  }
+}
+
 // The argument, with each of its tensors watched.
 Value watched(Tape& tape, const Value& argument) {
+  if (argument.is<const Group*>()) {
+    fail("the gradient for ", argument, " is asked for with weights=, not grad_position");
+  }
   const bool is_list = is_plain_numbers(argument);
   const Value tree = is_list ? plain_array(argument, DType::Float32) : tensor_tree(argument);
   return filled(tree, each(arrays_in(tree), [&](const Array& x) {
-                  if (!is_float(x.dtype())) {
-                    fail("a derivative can be taken only for floats, but an argument is ", x);
-                  }
+                  require_float(x, x);
                   return tape.watch(x);
                 }));
 }
@@ -116,7 +123,7 @@ class GradientCall {
     const Arrays outputs = arrays_in(counted);
     Tangents seeds;
     if (seed) {
-      collect_seeds(counted, *seed, "the seed", seeds);
+      collect_seeds(counted, *seed, "sens", seeds);
     } else {
       seeds = each(outputs, [](const Array& y) { return std::optional(full(y.type(), true)); });
     }
@@ -133,6 +140,7 @@ class GradientCall {
       by_position_[position] = arguments[position];
     }
     for (const Parameter* parameter : parameters_in(weights_)) {
+      require_float(to_array(parameter), parameter);
       by_slot_.try_emplace(parameter->slot);
     }
     for (auto& [slot, value] : by_slot_) {

@@ -137,6 +137,9 @@ void Interpreter::comprehend(const syntax::Comprehension& form, size_t clause, F
   const std::vector<int> slots = slots_of(current.target);
   const auto outer = each(slots, [&](int slot) { return frame.locals[slot]; });
   const int64_t length = length_of(sequence);
+  if (current.conditions.empty() && clause + 1 == form.clauses.size()) {
+    require_tuple_length(length);
+  }
   for (int64_t index = 0; index < length; ++index) {
     count_statement();
     assign(current.target, item_of(sequence, index), frame);

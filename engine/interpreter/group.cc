@@ -16,8 +16,9 @@ const Value& Group::at(const std::string& member) const {
   const auto names = each(members_, [](const Named<Value>& other) { return other.name; });
   const std::string hint = did_you_mean(member, names);
   fail("the group '", name_, "' has no member '", member, "'",
-       hint.empty() ? str("; it has ", join(part(names, 0, 10)), names.size() > 10 ? ", ..." : "")
-                    : hint);
+       hint.empty() && !names.empty()
+           ? str("; it has ", join(part(names, 0, 10)), names.size() > 10 ? ", ..." : "")
+           : hint);
 }
 
 std::vector<const Parameter*> Group::leaves(bool with_buffers) const {

@@ -38,7 +38,7 @@ std::vector<Subscript> spelled_out(const Array& x, std::vector<Subscript> subscr
   return subscripts;
 }
 
-Array index_array(const Value& value, int64_t size) {
+Array index_array(const Value& value, const Array& x, int axis) {
   Array index = to_array(value);
   if (index.dtype() == DType::Bool) {
     fail("a bool cannot be an index; MaskedSelect(x, mask) picks elements by a mask");
@@ -46,8 +46,9 @@ Array index_array(const Value& value, int64_t size) {
   if (is_float(index.dtype()) && index.count() != 0) {
     fail("an index must be an integer, but is ", value);
   }
-  if (value.is<int64_t>()) {
-    checked_position(to_integer(value), size);
+  const int64_t size = x.shape()[axis];
+  if (value.is<int64_t>() && (to_integer(value) < -size || to_integer(value) >= size)) {
+    fail("index ", value, " is out of range for axis ", axis, " of ", x);
   }
   return index;
 }
@@ -94,7 +95,7 @@ Value apply_steps(Args a) {
 Value index_tensor(Interpreter& interpreter, const Array& x,
                    const std::vector<Subscript>& subscripts) {
   static const Operator emitter{
-      "Index", "x, steps", "", Style::Direct, [](Args a) {
+      "Gather", "x, steps", "", Style::Direct, [](Args a) {
         return a.cached(a.values(), [&](const Values& v) { return apply_steps(a.with(v)); });
       }};
   int axis = 0;
@@ -107,7 +108,7 @@ Value index_tensor(Interpreter& interpreter, const Array& x,
       return Value::tuple(
           Shape{bounds->within(size).start, bounds->within(size).length, bounds->step});
     }
-    return index_array(std::get<Value>(subscript), size);
+    return index_array(std::get<Value>(subscript), x, axis - 1);
   });
   const Arrays indices = arrays_in(Value::tuple(steps));
   if (std::ranges::count_if(indices, [](const Array& index) { return index.rank() > 0; }) > 1) {

@@ -27,6 +27,42 @@ Value output_arrays(const Value& value) {
   return to_array(value);
 }
 
+Value call_transformed(Interpreter& interpreter, const Transformed& function,
+                       CallArguments arguments) {
+  try {
+    return function.rule(interpreter, function.settings, std::move(arguments));
+  } catch (const SourceError&) {
+    throw;
+  } catch (const Error& error) {
+    fail(function.name, ": ", error.what());
+  }
+}
+
+// Tells chains of calls apart, since each has its own place in error messages.
+int64_t chain_key(const OriginPtr& site) {
+  size_t key = 0;
+  for (const Origin* call = site.get(); call != nullptr; call = call->caller.get()) {
+    key = hash_together(key, call->span.begin);
+  }
+  return static_cast<int64_t>(key);
+}
+
+bool is_observed() {
+  const Builder& builder = Builder::current();
+  return builder.runtime().observers().on_value && !builder.is_recording();
+}
+
+void show_value(const std::string& name, const Value& value, const Frame& frame) {
+  Builder& builder = Builder::current();
+  if (const auto* array = value.as<Array>()) {
+    builder.runtime().observers().on_value({name, frame.caller ? frame.caller->callee : "",
+                                            builder.origin()->span, builder.value_of(*array)});
+  }
+  for (size_t index = 0; value.items() != nullptr && index < value.items()->size(); ++index) {
+    show_value(str(name, ".", index), (*value.items())[index], frame);
+  }
+}
+
 }  // namespace
 
 Globals& Interpreter::change_globals() {
@@ -121,7 +157,8 @@ Value Interpreter::evaluate(const Formula& formula) {
   return evaluate(formula.expression, frame);
 }
 
-Value Interpreter::call_function(const Function& function, CallArguments arguments) {
+Value Interpreter::call_function(const Function& function, CallArguments arguments,
+                                 OriginPtr site) {
   const Finally leave([this] { --call_depth_; });
   if (++call_depth_ > kDeepestCall) {
     fail("calls are nested past the limit of 1,000",
@@ -131,7 +168,7 @@ Value Interpreter::call_function(const Function& function, CallArguments argumen
   }
   count_statement();
   Values inputs = bind_arguments(function.name, scope_of(function).signature, std::move(arguments));
-  Value outputs = run_body(function, std::move(inputs), Builder::current().origin(function.name));
+  Value outputs = run_body(function, std::move(inputs), std::move(site));
   if (function.outputs.empty()) {
     return None{};
   }
@@ -145,10 +182,11 @@ Value Interpreter::call(const Value& callee, CallArguments arguments) {
   }
   if (const auto* function = callee.as<const Function*>()) {
     return (*function)->is_jit ? call_compiled(callee, std::move(arguments))
-                               : call_function(**function, std::move(arguments));
+                               : call_function(**function, std::move(arguments),
+                                               Builder::current().origin((*function)->name));
   }
   if (const auto* transformed = callee.as<std::shared_ptr<const Transformed>>()) {
-    return (*transformed)->rule(*this, (*transformed)->settings, std::move(arguments));
+    return call_transformed(*this, **transformed, std::move(arguments));
   }
   fail(callee, " cannot be called");
 }
@@ -157,23 +195,44 @@ Value Interpreter::call(std::string_view op, Values arguments) {
   return operators_.call(*find_operator(op), {std::move(arguments)});
 }
 
+// Eager calls from anywhere share one graph, whose nodes all point to this one changing site.
+OriginPtr Interpreter::site_for_jit(const Function& function) {
+  OriginPtr site = Builder::current().origin(function.name);
+  if (Builder::current().is_recording() || is_observed()) {
+    return site;
+  }
+  std::shared_ptr<Origin>& shared = jit_sites_[&function];
+  shared = shared ? shared : std::make_shared<Origin>();
+  *shared = *site;
+  return shared;
+}
+
 Value Interpreter::call_compiled(const Value& callee, CallArguments arguments) {
-  // The last two are all else that its graph can depend on.
+  const auto* function = callee.as<const Function*>();
+  const OriginPtr site =
+      function != nullptr ? site_for_jit(**function) : Builder::current().origin();
+  const auto call_plainly = [&](CallArguments given) {
+    return function != nullptr ? call_function(**function, std::move(given), site)
+                               : call(callee, std::move(given));
+  };
+  if (is_observed()) {
+    return call_plainly(std::move(arguments));
+  }
+  // The last three are all else that its graph can depend on.
   Values key = {
       Value::tuple(std::move(arguments.positional)),
       Value::tuple(each(arguments.keywords, [](const auto& keyword) { return keyword.value; })),
       Value::tuple(each(arguments.keywords, [](const auto& keyword) { return keyword.name; })),
       callee,
       Value::tuple(each(globals_.symbols, [](const auto& symbol) { return symbol.second; })),
-      Builder::current().is_differentiating()};
+      Builder::current().is_differentiating(),
+      Builder::current().is_recording() ? chain_key(site) : 0};
   return compiled_.call(std::move(key), [&](const Values& inner) {
     CallArguments traced{*inner[0].items(), arguments.keywords};
     for (size_t index = 0; index < traced.keywords.size(); ++index) {
       traced.keywords[index].value = (*inner[1].items())[index];
     }
-    const auto* function = callee.as<const Function*>();
-    return function != nullptr ? call_function(**function, std::move(traced))
-                               : call(callee, std::move(traced));
+    return call_plainly(std::move(traced));
   });
 }
 
@@ -211,6 +270,9 @@ Values Interpreter::items_of(const Value& sequence) {
 
 void Interpreter::assign(const Target& target, Value value, Frame& frame) {
   if (target.slot >= 0) {
+    if (is_observed()) {
+      show_value(frame.names[target.slot], value, frame);
+    }
     frame.locals[target.slot] = std::move(value);
     return;
   }

@@ -65,7 +65,8 @@ class Interpreter {
   };
 
   const Scope& scope_of(const Function& function);
-  Value call_function(const Function& function, CallArguments arguments);
+  Value call_function(const Function& function, CallArguments arguments, OriginPtr site);
+  OriginPtr site_for_jit(const Function& function);
   Value run_body(const Function& function, Values inputs, OriginPtr caller);
 
   Value evaluate_form(const Expression& expression, Frame& frame);
@@ -83,6 +84,7 @@ class Interpreter {
 
   Globals globals_;
   std::unordered_map<const Function*, Scope> scopes_;
+  std::unordered_map<const Function*, std::shared_ptr<Origin>> jit_sites_;
   OperatorCalls operators_{*this};
   CallCache compiled_{"jit", Call::Kind::Function};
   int call_depth_ = 0;

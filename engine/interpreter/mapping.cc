@@ -19,7 +19,7 @@ Value map_by_axes(const Value& tree, const Value& axes, std::string_view name,
     return map_by_axes(tree, axes.items()->front(), name, visit);
   }
   if (tree.items() == nullptr || tree.items()->size() != axes.items()->size()) {
-    fail("vmap: ", name, " is ", axes, ", which does not match ", tree);
+    fail(name, " is ", axes, ", which does not match ", tree);
   }
   auto axis = axes.items()->begin();
   return Value::tuple(each(
@@ -29,8 +29,7 @@ Value map_by_axes(const Value& tree, const Value& axes, std::string_view name,
 int mapped_axis(const Value& axis, int rank, std::string_view name, const Array& x) {
   const int64_t number = to_integer(axis);
   if (number < -rank || number >= rank) {
-    fail("vmap: ", name, " names axis ", number, ", which ", x,
-         " cannot have; none leaves a value unmapped");
+    fail(name, " names axis ", number, ", which ", x, " cannot have; none leaves a value unmapped");
   }
   return checked_axis(number, rank);
 }
@@ -48,14 +47,14 @@ void require_one_length(const Arrays& arrays, std::string_view what) {
 
 void refuse_changes(const Trace& trace, const Interpreter& interpreter) {
   if (trace.graph.effect() == Effect::ChangesQueue) {
-    fail("vmap: a queue cannot be changed inside a mapped function");
+    fail("a queue cannot be changed inside a mapped function");
   }
   if (trace.written.empty() || trace.written.back() < kFirstParameter) {
     return;
   }
   const auto parameters = interpreter.globals().root->leaves(true);
   const auto changed = std::ranges::find(parameters, trace.written.back(), &Parameter::slot);
-  fail("vmap: the parameter '", (*changed)->name, "' cannot be changed inside a mapped function");
+  fail("the parameter '", (*changed)->name, "' cannot be changed inside a mapped function");
 }
 
 Value call_mapped(Interpreter& interpreter, const Values& settings, CallArguments arguments) {
@@ -77,7 +76,7 @@ Value call_mapped(Interpreter& interpreter, const Values& settings, CallArgument
                      return Array::unknown(x.type().with_shape(without(mapped.back().shape(), 0)));
                    })));
       });
-  require_one_length(mapped, "vmap: the mapped arguments, each with its axis in front,");
+  require_one_length(mapped, "the mapped arguments, each with its axis in front,");
 
   Value result;
   const Types slices =
@@ -104,8 +103,7 @@ Value call_mapped(Interpreter& interpreter, const Values& settings, CallArgument
                                        mapped_axis(axis, slice.rank() + 1, "out_axes", slice));
                     }
                     if (output.is_mapped) {
-                      fail("vmap: out_axes is none for ", slice,
-                           ", but it depends on a mapped argument");
+                      fail("out_axes is none for ", slice, ", but it depends on a mapped argument");
                     }
                     return output.array;
                   }));

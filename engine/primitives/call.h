@@ -19,6 +19,7 @@ class Call final : public HostPrimitive {
   const Body& body() const { return body_; }
 
   std::string text() const override { return "call " + name_; }
+  std::string operator_name() const override { return is_operator() ? name_ : ""; }
   Effect effect() const override { return body_.effect(); }
   std::vector<const Graph*> bodies() const override;
   int64_t weight() const override { return is_operator() ? 1 : body_.weight(); }

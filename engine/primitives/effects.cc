@@ -38,9 +38,12 @@ void Assert::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer>) 
 }
 
 std::string QueueAccess::text() const {
-  constexpr std::array kNames = {"put", "clear", "close", "pop", "get", "size"};
-  return str(recalls_ ? "recall " : "", "queue_", kNames[static_cast<size_t>(action_)],
-             " queue=", queue_);
+  return str(recalls_ ? "recall " : "", operator_name(), " queue=", queue_);
+}
+
+std::string QueueAccess::operator_name() const {
+  constexpr std::array kNames = {"Put", "Clear", "Close", "Pop", "Get", "Size"};
+  return str("Queue", kNames[static_cast<size_t>(action_)]);
 }
 
 Effect QueueAccess::effect() const {

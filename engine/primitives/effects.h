@@ -56,6 +56,7 @@ class QueueAccess final : public Effectful {
         recalls_(recalls) {}
 
   std::string text() const override;
+  std::string operator_name() const override;
   Effect effect() const override;
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
   Arrays recompute(const Arrays& inputs) const override;

@@ -1,6 +1,7 @@
 #include "engine/runtime/plan.h"
 
 #include "engine/runtime/runtime.h"
+#include "engine/trace/builder.h"
 #include "engine/trace/finally.h"
 
 namespace graphrun {
@@ -50,12 +51,30 @@ void Plan::run_kernels(Runtime& runtime, const Phase& phase) const {
   }
   runtime.stats().kernels += std::ssize(phase.launches);
   try {
-    device.run(phase.launches);
+    if (phase.descriptions.empty()) {
+      device.run(phase.launches);
+    } else {
+      run_observed(runtime, phase);
+    }
     if (phase.checks_indices) {
       device.synchronize();
     }
   } catch (const IndexFault& fault) {
     runtime.report(fault);
+  }
+}
+
+void Plan::run_observed(Runtime& runtime, const Phase& phase) {
+  for (size_t index = 0; index < phase.launches.size(); ++index) {
+    const auto& [kernel, own_origin] = phase.descriptions[index];
+    const OriginPtr origin = own_origin ? own_origin : Builder::current().origin();
+    LaunchRecord record{&kernel, origin ? origin->span : Span(), origin ? origin->callee : ""};
+    runtime.device().synchronize();
+    record.start = std::chrono::steady_clock::now();
+    runtime.device().run({&phase.launches[index], 1});
+    runtime.device().synchronize();
+    record.end = std::chrono::steady_clock::now();
+    runtime.observers().on_launch(record);
   }
 }
 
@@ -71,6 +90,7 @@ void Plan::run_host_step(Runtime& runtime, const Phase& phase) const {
   host_operands_.resize(step.inputs.size() + step.outputs.size());
   const std::span results = std::span(host_operands_).subspan(step.inputs.size());
   try {
+    const Builder::PlaceScope place(step.origin);
     step.primitive->run(runtime, std::span(host_operands_).first(step.inputs.size()), results);
   } catch (const SourceError&) {
     throw;

@@ -50,6 +50,8 @@ class Plan {
     std::vector<Place> places;
     mutable std::vector<void*> addresses;  // of the places
     std::vector<Launch> launches;
+    // One for each launch, if they are observed.
+    std::vector<std::pair<Kernel, OriginPtr>> descriptions;
     bool checks_indices = false;
     std::optional<HostStep> host;
     // The registers that end here: before the host step runs, and after it.
@@ -58,6 +60,7 @@ class Plan {
   };
 
   void run_kernels(Runtime& runtime, const Phase& phase) const;
+  static void run_observed(Runtime& runtime, const Phase& phase);
   void run_host_step(Runtime& runtime, const Phase& phase) const;
 
   std::vector<std::unique_ptr<Executable>> kernels_;

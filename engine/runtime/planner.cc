@@ -11,24 +11,6 @@
 namespace graphrun {
 namespace {
 
-// Memory that one value, or a chain of them, lives in.
-struct Storage {
-  int64_t bytes = 0;
-  int last_use = -1;
-  // It is seen outside the kernels, and so needs a buffer of its own.
-  bool escapes = false;
-  // Others may hold it too, which only shows at run time.
-  bool is_shared = false;
-  std::optional<int> donor;
-  bool needs_contents = false;
-};
-
-// What a node does, once the storages are chosen.
-struct Action {
-  std::vector<std::pair<Kernel, std::vector<int>>> launches;
-  std::vector<int> created;
-};
-
 Program copy_of(const TensorType& type) {
   const Layout flat{0, {1}};
   return {{{type.count(), false}}, {{type.dtype(), step::Load{0, flat}}}, {{1, flat, 0}}};
@@ -82,6 +64,24 @@ class Planner {
   }
 
  private:
+  // Memory that one value, or a chain of them, lives in.
+  struct Storage {
+    int64_t bytes = 0;
+    int last_use = -1;
+    // It is seen outside the kernels, and so needs a buffer of its own.
+    bool escapes = false;
+    // Others may hold it too, which only shows at run time.
+    bool is_shared = false;
+    std::optional<int> donor;
+    bool needs_contents = false;
+  };
+
+  // What a node does, once the storages are chosen.
+  struct Action {
+    std::vector<std::pair<Kernel, std::vector<int>>> launches;
+    std::vector<int> created;
+  };
+
   void find_lifetimes() {
     const auto use = [&](ValueId value, int position, bool escapes) {
       Storage& need = needs_[roots_[value]];
@@ -224,7 +224,7 @@ class Planner {
     plan_.outputs_ = registers_of(graph_.outputs);
     plan_.phases_.emplace_back();
     for (int position = 0; position < end_; ++position) {
-      add_launches(actions_[position]);
+      add_launches(actions_[position], graph_.nodes[position].origin);
       add_ending(graph_.nodes[position], ending[position]);
       add_other(graph_.nodes[position]);
     }
@@ -240,7 +240,7 @@ class Planner {
     }
   }
 
-  void add_launches(const Action& action) {
+  void add_launches(const Action& action, const OriginPtr& origin) {
     Plan::Phase& phase = plan_.phases_.back();
     for (int created : action.created) {
       const Storage& storage = storages_[created];
@@ -257,6 +257,9 @@ class Planner {
       plan_.kernels_.push_back(runtime_.prepare(kernel));
       phase.launches.push_back({plan_.kernels_.back().get()});
       phase.checks_indices = phase.checks_indices || checks_indices(kernel);
+      if (runtime_.observers().on_launch) {
+        phase.descriptions.emplace_back(kernel, origin);
+      }
       operand_counts_.push_back(buffers.size());
       for (int buffer : buffers) {
         phase.places.push_back(places_[buffer]);

@@ -20,6 +20,7 @@ class Runtime {
 
   Device& device() const { return *device_; }
   const std::shared_ptr<Device>& shared_device() const { return device_; }
+  const Observers& observers() const { return options_.observers; }
   Stats& stats() { return stats_; }
   std::vector<Queue>& queues() { return queues_; }
   Queue& queue(int index) { return queues_[index]; }

@@ -82,11 +82,9 @@ Arrays Builder::record(const PrimitivePtr& primitive, const Arrays& inputs) {
         "the graph has passed the limit of 5 million operators; a loop written with scan or "
         "while is not unrolled");
   }
-  const Call* call = primitive->as<Call>();
   ValueIds operands = each(inputs, [&](const Array& input) { return import(input); });
   const ValueIds& outputs =
-      recording.writer.add(primitive, std::move(operands),
-                           origin(call != nullptr && call->is_operator() ? call->name() : ""));
+      recording.writer.add(primitive, std::move(operands), origin(primitive->operator_name()));
   return each(outputs, [&](ValueId output) { return recording.array_for(output); });
 }
 

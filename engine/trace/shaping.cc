@@ -65,7 +65,8 @@ Shape broadcast_shapes(const Arrays& arrays) {
     auto size = shape.end() - array.rank();
     for (int64_t given : array.shape()) {
       if (given != 1 && *size != 1 && *size != given) {
-        fail("the shapes do not broadcast: ", join(arrays, " and "));
+        fail("the shapes do not broadcast: ",
+             join(each(arrays, [](const Array& x) { return shape_text(x.shape()); }), " and "));
       }
       *size = given == 1 ? *size : given;
       ++size;

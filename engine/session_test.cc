@@ -1,0 +1,169 @@
+// What the engine promises beyond right values: few kernels, cache hits, and work in place.
+#include "engine/testing/testing.h"
+#include "kernels/tensor/testing.h"
+
+namespace graphrun {
+namespace {
+
+std::unique_ptr<Session> benchmark(const std::string& name, SessionOptions options = {}) {
+  auto session = std::make_unique<Session>(
+      load_model(str(GRAPHRUN_SOURCE_DIR, "/models/bench/", name, ".yaml")), open_device("cpu"),
+      std::move(options));
+  session->set_inputs({});
+  return session;
+}
+
+Stats after_steps(const std::unique_ptr<Session>& session, int steps = 1) {
+  for (int step = 0; step < steps; ++step) {
+    session->step();
+  }
+  return session->stats();
+}
+
+TEST_CASE("chains of elementwise operators and row reductions are one kernel") {
+  const std::string name = GENERATE("onehot", "gelu", "layernorm", "softmax", "renorm_vmap");
+  INFO(name);
+  CHECK(after_steps(benchmark(name)).kernels == 1);
+}
+
+TEST_CASE("without fusion each operator is one kernel") {
+  CHECK(after_steps(benchmark("onehot", {.fusion = false})).kernels == 3);
+  CHECK(after_steps(benchmark("softmax", {.fusion = false})).kernels == 1);
+  CHECK(after_steps(benchmark("softmax", {.mode = Mode::Pynative})).kernels == 1);
+}
+
+TEST_CASE("the kernels under vmap do not grow with the batch") {
+  const Mode mode = GENERATE(Mode::Graph, Mode::Pynative);
+  const auto kernels = [&](int batch) {
+    return after_steps(session_for(str(R"(
+inputs:
+  x: {shape: [)",
+                                       batch, R"(, 6], init: normal}
+  w: {shape: [4, 6], init: normal}
+functions:
+  loss:
+    inputs: [w, x]
+    outputs: ['ReduceSum(Renorm(InplaceAdd(w, x[none], 1), 2, 0, 1.0) @ Tanh(x))']
+outputs:
+  y: vmap(grad(loss), (none, 0))(w, x)
+)"),
+                                   {.mode = mode}))
+        .kernels;
+  };
+  CHECK(kernels(2) == kernels(3));
+  CHECK(kernels(2) == kernels(500));
+}
+
+TEST_CASE("the primitive cache misses once for each operator and signature") {
+  const Stats stats = after_steps(benchmark("dispatch", {.mode = Mode::Pynative}));
+  CHECK(stats.cache_misses == 2);
+  CHECK(stats.cache_hits == 1998);
+}
+
+TEST_CASE("plain numbers and positions are operands, not part of the cache's key") {
+  const auto session = session_for(R"(
+inputs: {x: {shape: [50, 4], init: normal}}
+outputs:
+  y: "[x[i] * i for i in range(50)][-1]"
+)",
+                                   {.mode = Mode::Pynative});
+  CHECK(after_steps(session).cache_misses == 2);
+}
+
+TEST_CASE("a jit function is compiled once for each signature") {
+  const auto session = session_for(R"(
+inputs: {a: [1.0, 2.0], b: [3.0, 4.0], c: [5.0]}
+functions:
+  f: {jit: true, inputs: [x], outputs: [x * x + 1]}
+outputs:
+  y: (f(a), f(b), f(c), f(f(a)))
+)",
+                                   {.mode = Mode::Pynative});
+  CHECK(after_steps(session, 3).graphs_compiled == 2);
+}
+
+TEST_CASE("a graph is compiled again only for a new value of an input that a shape follows from") {
+  Session session(parse_model("{inputs: [n, x], outputs: {y: Ones(n + 1) * x}}", "model.yaml"),
+                  open_device("cpu"), {});
+  const auto run_with = [&](int64_t n, double x) {
+    session.set_inputs({{"n", {.data = Tensor::filled({DType::Int64, {}}, n)}},
+                        {"x", {.data = Tensor::filled({DType::Float32, {}}, x)}}});
+    session.step();
+    CHECK(same_bits(session.outputs()[0].value, Tensor::filled({DType::Float32, {n + 1}}, x)));
+    return session.stats().graphs_compiled;
+  };
+  CHECK(run_with(2, 5) == 1);
+  CHECK(run_with(2, 6) == 1);
+  CHECK(run_with(3, 6) == 2);
+  CHECK(run_with(2, 7) == 2);
+}
+
+// Counts the memory that a device is asked for.
+class MeteredDevice final : public Device {
+ public:
+  int64_t allocated_bytes = 0;
+
+  std::string name() const override { return inner_->name(); }
+  std::unique_ptr<Executable> prepare(const Kernel& kernel) override {
+    return inner_->prepare(kernel);
+  }
+  void run(std::span<const Launch> launches) override { inner_->run(launches); }
+  Buffer allocate(int64_t bytes) override {
+    allocated_bytes += bytes;
+    return inner_->allocate(bytes);
+  }
+  Buffer upload(const Tensor& tensor) override { return inner_->upload(tensor); }
+  Tensor download(const TensorType& type, const Buffer& buffer) override {
+    return inner_->download(type, buffer);
+  }
+  void copy(void* target, const void* source, int64_t bytes) override {
+    inner_->copy(target, source, bytes);
+  }
+  int64_t peak_bytes() const override { return inner_->peak_bytes(); }
+
+ private:
+  std::shared_ptr<Device> inner_ = open_device("cpu");
+};
+
+TEST_CASE("a row update in a loop does not copy the tensor at each turn") {
+  const bool fusion = GENERATE(true, false);
+  const auto device = std::make_shared<MeteredDevice>();
+  const auto session = session_for(R"(
+inputs: {x: {shape: [1000, 250], init: ones}, n: 100}
+nodes:
+  - i, total = 0, 0.0
+  - while: i < n
+    do:
+      - row = x[i]
+      - if: i % 2 == 0
+        then: ['x = InplaceUpdate(x, row[none] + 1, i + 1)']
+      - total = total + ReduceSum(row)
+      - i = i + 1
+outputs: [x, total]
+)",
+                                   {.fusion = fusion}, device);
+  session->step();
+  CHECK(session->outputs()[1].value.at(0) == Scalar(150.0 * 250));
+  CHECK(device->allocated_bytes < 2'000'000);
+}
+
+TEST_CASE("parameters are updated in place") {
+  const auto device = std::make_shared<MeteredDevice>();
+  const auto session = session_for(R"(
+params:
+  w: {shape: [100000], init: ones}
+  m: {shape: [100000], init: ones}
+nodes:
+  - Assign(m, 0.5 * m + w)
+  - AssignSub(w, 0.1 * m)
+outputs: {first: "w[0]"}
+)",
+                                   {}, device);
+  session->step();
+  device->allocated_bytes = 0;
+  session->step();
+  CHECK(device->allocated_bytes == sizeof(float));
+}
+
+}  // namespace
+}  // namespace graphrun
