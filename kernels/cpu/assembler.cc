@@ -63,6 +63,18 @@ void Assembler::write(Value value, DType dtype, const Access& access,
   });
 }
 
+void Assembler::prefetch(DType dtype, const Access& access) {
+  if (reach(access, dtype) != Reach::Contiguous) {
+    return;
+  }
+  const int operand = add_operand(access, size_of(dtype));
+  record({}, [=, this] {
+    if (!code_.empty()) {
+      emit(machine_.prefetch(code_lane_), operand, static_cast<int>(size_of(dtype)));
+    }
+  });
+}
+
 Value Assembler::apply(MachineStep step, Value value, DType lane) {
   const Value result = add_value({lane});
   record({value}, [=, this] {

@@ -25,6 +25,9 @@ class Assembler {
   // Values that were read from the buffer `overwritten` stay good.
   void write(Value value, DType dtype, const Access& access, std::optional<int> overwritten = {});
 
+  // Has memory fetched while the operation before this one runs, if it is contiguous.
+  void prefetch(DType dtype, const Access& access);
+
   // A step that needs nothing but the accumulator.
   Value apply(MachineStep step, Value value, DType lane);
   // The machine must have these steps. The result has lanes of type `lane`.

@@ -101,6 +101,10 @@ class TargetMachine final : public Machine {
     return size_of(lane) == 4 ? step_for<SpillBlock<float>>() : step_for<SpillBlock<double>>();
   }
 
+  MachineStep prefetch(DType lane) const override {
+    return size_of(lane) == 4 ? step_for<Prefetch<float>>() : step_for<Prefetch<double>>();
+  }
+
   MachineStep narrow(DType dtype) const override {
     return with_element(dtype, []<typename T>(T) {
       if constexpr ((sizeof(T) < 4 && !std::is_same_v<T, bool>) || std::is_same_v<T, uint32_t>) {

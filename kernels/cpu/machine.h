@@ -28,6 +28,9 @@ class Machine {
   // Writes the whole block, into scratch memory.
   virtual MachineStep spill(DType lane) const = 0;
 
+  // Asks for a block of memory to be brought into cache; `second` is the size of an element.
+  virtual MachineStep prefetch(DType lane) const = 0;
+
   // Rounds or wraps lanes to a narrower dtype.
   virtual MachineStep narrow(DType dtype) const = 0;
   virtual MachineStep int32_to_float32() const = 0;

@@ -182,6 +182,20 @@ struct StoreBlock : SpillBlock<Stored> {
   }
 };
 
+// `first` and `second` are an operand and the bytes that each of its elements takes.
+template <typename T>
+struct Prefetch {
+  using Lane = T;
+
+  static HWY_INLINE void apply(const Cursor& cursor, Block<T>&) {
+    const int64_t size = cursor.instruction->second;
+    const std::byte* start = cursor.first<std::byte>() + cursor.index * size;
+    for (int64_t line = 0; line < kBlockLanes<T> * size; line += 64) {
+      __builtin_prefetch(start + line, 0, 2);
+    }
+  }
+};
+
 template <typename Stored>
 struct Narrow {
   using Lane = typename Storage<Stored>::Lane;
@@ -251,6 +265,14 @@ struct Select {
   }
 };
 
+// A window on this is the mask for a block that is partly filled.
+template <typename Bits>
+inline constexpr auto kOnesThenZeros = [] {
+  std::array<Bits, 2 * kBlockLanes<Bits>> flags{};
+  std::fill_n(flags.begin(), kBlockLanes<Bits>, -1);
+  return flags;
+}();
+
 template <Op kOp, typename T>
 struct Reduce {
   using Lane = T;
@@ -277,10 +299,12 @@ struct Reduce {
     constexpr T kLowest = Limits::has_infinity ? -Limits::infinity() : Limits::min();
     constexpr T kExtreme = kOp == Op::Min ? kHighest : kLowest;
     constexpr T kIdentity = kOp == Op::Add || kOp == Op::Mul ? T{kOp == Op::Mul} : kExtreme;
-    const Vector<T> end = hn::Set(Tag<T>(), static_cast<T>(cursor.remaining()));
+    using Bits = hwy::MakeSigned<T>;
+    const Bits* flags = kOnesThenZeros<Bits>.data() + kBlockLanes<T> - cursor.remaining();
     Block<T> masked;
     FOR_EACH_VECTOR {
-      const auto is_inside = hn::Iota(Tag<T>(), static_cast<T>(v * kLanes<T>)) < end;
+      const auto is_inside =
+          hn::MaskFromVec(hn::BitCast(Tag<T>(), hn::LoadU(Tag<Bits>(), flags + v * kLanes<T>)));
       masked[v] = hn::IfThenElse(is_inside, block[v], hn::Set(Tag<T>(), kIdentity));
     }
     apply(cursor, masked);

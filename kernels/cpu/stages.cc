@@ -92,20 +92,23 @@ class StageCompiler {
     return apply != nullptr && is_costly(apply->op);
   }
 
+  bool fits_in_cache() const {
+    return schedule_.parts == 1 && schedule_.tile_rows * schedule_.columns() <= kMostKeptElements;
+  }
+
   void choose_what_to_keep() {
     for (const Store& store : program_.stores) {
       if (varies(store.layout)) {
         mark_use(store.value, last_stage_, last_stage_);
       }
     }
-    const bool has_room =
-        schedule_.parts == 1 && schedule_.tile_rows * schedule_.columns() <= kMostKeptElements;
+
     for (auto id = static_cast<StepId>(facts_.size()); id-- > 0;) {
       StepFacts& facts = facts_[id];
       const int64_t lane_size = size_of(lane_of(program_.steps[id].dtype));
       if (!facts.varies && facts.last_use >= 0 && !is_free(id)) {
         facts.kept = row_array(lane_size);
-      } else if (facts.first_use < facts.last_use && has_room && is_costly_step(id)) {
+      } else if (facts.first_use < facts.last_use && fits_in_cache() && is_costly_step(id)) {
         facts.kept = element_array(lane_size);
         facts.last_use = facts.first_use;
       }
@@ -187,6 +190,29 @@ class StageCompiler {
     }
     if (stage_ == last_stage_) {
       write_stores(true);
+    }
+    if (schedule_.is_along() && schedule_.rows.points > schedule_.tile_rows && fits_in_cache()) {
+      prefetch_ahead();
+    }
+  }
+
+  // Stages that work in cache would leave the memory idle, so they fetch what comes next: the
+  // second stage the inputs of the next tile, and the last but one the results of this one.
+  void prefetch_ahead() {
+    for (StepId id = 0; stage_ == 1 && id < std::ssize(facts_); ++id) {
+      const auto* load = std::get_if<step::Load>(&program_.steps[id].action);
+      if (load != nullptr && !load->index && facts_[id].varies &&
+          load->layout.strides[schedule_.rows.begin] != 0) {
+        Access access = in_buffer(load->buffer, load->layout, program_.steps[id].dtype);
+        access.offset += schedule_.tile_rows * access.strides[schedule_.rows.begin];
+        assembler_->prefetch(program_.steps[id].dtype, access);
+      }
+    }
+    for (const Store& store : program_.stores) {
+      if (stage_ == last_stage_ - 1 && varies(store.layout)) {
+        const DType dtype = program_.steps[store.value].dtype;
+        assembler_->prefetch(dtype, in_buffer(store.buffer, store.layout, dtype));
+      }
     }
   }
 
