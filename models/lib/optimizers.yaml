@@ -2,6 +2,7 @@ doc: >
   One step of each optimiser, as in PyTorch. `net` is a group or a tuple of parameters, and `grads`
   is what `grad(f, none, net)` gives. The caller declares the state:
   `{like: net, init: zeros}` for `velocity`, `m` and `v`, and `{value: 0, trainable: false}` for `t`.
+  `lr` may be a tensor, for a schedule; `weight_decay` is a plain number.
 functions:
   sgd:
     inputs: [net, grads, lr, weight_decay]

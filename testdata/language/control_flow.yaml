@@ -181,6 +181,35 @@ tests:
         some: grad(vmap(f), 0, w)(x)
         nobody: grad(vmap(f), 0, w)(none_positive)
     expect: {some.0: [0.75, 1, 1], some.1: 2, nobody.0: [1, 1], nobody.1: 0}
+  - name: a branch that no slice takes does nothing, even with unmapped values
+    model:
+      inputs: {x: [-1.0, -2.0], b: 1.0}
+      queues: {empty: {dtype: float32, shapes: [[]]}}
+      functions:
+        f:
+          inputs: [a, b]
+          nodes:
+            - if: a > 0
+              then:
+                - Assert(b < 0, 'taken')
+                - b = QueueGet(empty)[0]
+          outputs: [b]
+      outputs: {y: "vmap(f, (0, none))(x, b)"}
+    expect: {y: [1, 1]}
+  - name: a loop in a branch, which would not end for the slices outside it
+    model:
+      inputs: {x: [-1.0, 2.0]}
+      functions:
+        f:
+          inputs: [a]
+          nodes:
+            - if: a > 0
+              then:
+                - while: a < 9
+                  do: [a = a * 2]
+          outputs: [a]
+      outputs: {r: vmap(value_and_grad(f))(x)}
+    expect: {r.0: [-1, 16], r.1: [1, 8]}
   - name: a slice does get the error of the branch that it takes
     model:
       inputs: {i: [1, 77, -5]}

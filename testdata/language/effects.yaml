@@ -198,7 +198,7 @@ tests:
       queues: &inbox {inbox: {dtype: float32, shapes: [[2]]}}
       nodes: [QueueGet(inbox)]
       outputs: {y: "1"}
-    error: inbox
+    error: "QueueGet: the queue 'inbox' is empty"
   - name: a closed queue cannot be used
     model: {queues: *inbox, nodes: [QueueClose(inbox)], outputs: {y: QueueSize(inbox)}}
     error: inbox

@@ -38,3 +38,6 @@ tests:
       nodes: [f = Neg, {for: i, in: range(300), do: [f = jit(f)]}]
       outputs: {y: f(1)}
     error: limit of 256
+  - name: a comprehension too long
+    model: {outputs: {y: "len([i for i in range(10 ** 9)])"}}
+    error: limit of 16 million

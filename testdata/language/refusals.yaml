@@ -17,7 +17,7 @@ tests:
     error: "must be an integer, but is float32[]"
   - name: a written index out of range
     model: {<<: *base, outputs: {y: "x[-3]"}}
-    error: "index -3 is out of range"
+    error: "index -3 is out of range for axis 0 of float32[2, 3]"
   - name: a computed index out of range, under transforms
     model: {<<: *base, outputs: {y: "vmap(grad(Gather))(x, i + 40 * i)"}}
     error: "index 41 is out of range"
@@ -68,7 +68,7 @@ tests:
     error: "ReLU: expected a tensor, but got the group 'h'"
   - name: shapes that do not broadcast
     model: {<<: *base, outputs: {y: "x + x.T"}}
-    error: "Add: the shapes do not broadcast: float32[2, 3] and float32[3, 2]"
+    error: "Add: the shapes do not broadcast: [2, 3] and [3, 2] (given float32[2, 3], float32[3, 2])"
   - name: a reshape to another size
     model: {<<: *base, outputs: {y: "Reshape(x, (4,))"}}
     error: "Reshape: float32[2, 3] cannot take the shape [4]"
@@ -141,3 +141,15 @@ tests:
   - name: ragged values
     model: {inputs: {x: [[1], [1, 2]]}, outputs: [x]}
     error: ragged
+  - name: a gradient for an integer parameter
+    model: {<<: *base, outputs: {y: "grad(f, none, count)(x)"}}
+    error: "grad: a derivative can be taken only for floats, not for the parameter 'count'"
+  - name: a group as a differentiated argument
+    model: {<<: *base, outputs: {y: grad(f)(h)}}
+    error: weights=
+  - name: a negative count of tiles
+    model: {<<: *base, outputs: {y: "Tile(x, (-1, 1))"}}
+    error: "Tile: 'multiples' cannot be negative"
+  - name: a flattened tuple takes the name of another output
+    model: {<<: *base, outputs: {y.0: x, y: "(x, x)"}}
+    error: two outputs are called 'y.0'
