@@ -58,3 +58,7 @@ graphrun_test(cuda_device_test
   LIBRARIES graphrun_cuda_testing graphrun_cuda_loader)
 target_compile_definitions(cuda_device_test PRIVATE
   GRAPHRUN_DRIVER_STUB="$<TARGET_FILE:CUDA::cuda_driver>")
+# This one spans the layers, so its source is with the case runner.
+graphrun_test(cuda_cases_test
+  SOURCES ${PROJECT_SOURCE_DIR}/engine/verify/cuda_cases_test.cc
+  LIBRARIES graphrun_cuda_testing graphrun_verify graphrun_devices)

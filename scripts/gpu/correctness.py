@@ -7,13 +7,14 @@ from pathlib import Path
 from gpu import kit
 from gpu.report import Report
 
-SHOWN_LINES = 60
+SHOWN_LINES = 200
 
 
 def judge(report: Report, title: str, result: subprocess.CompletedProcess[str]) -> None:
     lines = (result.stderr + result.stdout).strip().splitlines() or [f"exit {result.returncode}"]
     if result.returncode != 0:
-        print("\n".join(lines[-SHOWN_LINES:]))
+        troubles = [line for line in lines if not line.startswith("ok ")]
+        print("\n".join(troubles[-SHOWN_LINES:]))
     report.add("passed" if result.returncode == 0 else "failed", f"{title}: {lines[-1]}")
 
 
