@@ -98,6 +98,41 @@ TEST_CASE("a graph is compiled again only for a new value of an input that a sha
   CHECK(run_with(2, 7) == 2);
 }
 
+TEST_CASE("an error in a jit function names the call that failed, not the one that compiled it") {
+  const auto session = session_for(R"(inputs: {x: [1.0, 2.0], i: [1]}
+functions:
+  pick: {jit: true, inputs: [a, i], outputs: ['a[i]']}
+outputs:
+  y: pick(x, i)
+  z: pick(x, i + 5)
+)",
+                                   {.mode = GENERATE(Mode::Graph, Mode::Pynative)});
+  std::string report;
+  try {
+    session->step();
+  } catch (const Error& error) {
+    report = render(error);
+  }
+  CHECK_THAT(report, mentions("model.yaml:3:") && mentions("index 6") &&
+                         mentions("called at model.yaml:6"));
+}
+
+TEST_CASE("Print under a mapped branch shows only the slices that take it") {
+  SessionOptions options{.mode = GENERATE(Mode::Graph, Mode::Pynative)};
+  std::vector<std::string> lines;
+  options.observers.on_message = [&](const std::string& line) { lines.push_back(line); };
+  session_for(R"(
+inputs: {x: [[1, -2], [-3, 4]]}
+functions:
+  f: {inputs: [a], nodes: [{if: a > 0, then: [Print(a)]}], outputs: [a]}
+outputs: {y: vmap(vmap(f))(x)}
+)",
+              options)
+      ->step();
+  REQUIRE(lines.size() == 1);
+  CHECK_THAT(lines[0], mentions("1") && mentions("4") && !mentions("-"));
+}
+
 // Counts the memory that a device is asked for.
 class MeteredDevice final : public Device {
  public:

@@ -15,7 +15,14 @@ namespace graphrun {
 namespace {
 
 constexpr int kDeepestCall = 1000;
-constexpr int64_t kMostStatements = 100'000'000;
+
+void require_statement_count(int64_t count) {
+  if (count > 100'000'000) {
+    fail(
+        "building the graph would pass the limit of 100 million statements; a loop written with "
+        "scan or while is not unrolled");
+  }
+}
 
 Value output_arrays(const Value& value) {
   if (value.items() != nullptr) {
@@ -290,9 +297,7 @@ void Interpreter::assign(const Target& target, Value value, Frame& frame) {
 void Interpreter::count_statement() {
   Builder& builder = Builder::current();
   statements_ = builder.is_recording() ? statements_ + 1 : 0;
-  if (statements_ > kMostStatements) {
-    fail("building the graph has passed the limit of 100 million statements");
-  }
+  require_statement_count(statements_);
   builder.runtime().check_deadline();
 }
 
@@ -309,6 +314,7 @@ void Interpreter::execute(const Statement& statement, Frame& frame) {
         const Value items = evaluate(loop.items, frame);
         const Value fixed = items.is_tensor() ? to_array(items) : items;
         const int64_t length = at_place(loop.items.span, frame, [&] { return length_of(fixed); });
+        require_statement_count(Builder::current().is_recording() ? length : 0);
         for (int64_t index = 0; index < length; ++index) {
           assign(loop.target, item_of(fixed, index), frame);
           execute(loop.body, frame);

@@ -12,11 +12,10 @@ Graph flatten(const Graph& graph, bool inlines_operators);
 Graph simplify(const Graph& graph);
 
 // Removes what no output or effect needs, including results and carries of branches and loops.
-Graph remove_dead_code(const Graph& graph);
+Graph remove_dead_code(Graph graph);
 
-// Which inputs the used outputs and the effects need, and the graph with only those.
-Flags needed_inputs(const Graph& graph, const Flags& used_outputs);
-Graph narrowed(Graph graph, const Flags& kept_inputs, const Flags& kept_outputs);
+// Keeps only the used outputs, and what they and the effects need. Returns which inputs those are.
+Flags sweep_for(Graph& graph, const Flags& used_outputs);
 
 // What the tag of a step::CheckIndex stands for.
 struct IndexCheck {

@@ -42,18 +42,19 @@ class Simplifier {
     const auto [entry, is_new] = written_.try_emplace(str(primitive->text(), " of ", join(inputs)));
     if (is_new) {
       entry->second = writer_->add(primitive, inputs, origin_)[0];
-      const auto* constant = primitive->as<Constant>();
-      if (constant != nullptr && constant->value().count() == 1) {
-        uniform_.emplace(entry->second, constant->value().at(0));
-      }
     }
     return entry->second;
   }
 
   // The one number that a value holds everywhere, if that is known.
   std::optional<Scalar> uniform(ValueId value) const {
-    const auto found = uniform_.find(value);
-    return found == uniform_.end() ? std::nullopt : std::optional(found->second);
+    return value < std::ssize(uniform_) ? uniform_[value] : std::nullopt;
+  }
+
+  ValueId holding(ValueId value, const Scalar& number) {
+    uniform_.resize(std::max<size_t>(uniform_.size(), value + 1));
+    uniform_[value] = number;
+    return value;
   }
 
   bool is(ValueId value, double number) const {
@@ -61,16 +62,18 @@ class Simplifier {
   }
 
   ValueId filled(const TensorType& result, const Scalar& number) {
-    ValueId value =
-        add<Constant>({}, Tensor::filled(result.with_shape(Shape(result.rank(), 1)), number));
-    if (result.count() != 1) {
-      value = add_once(std::make_shared<Broadcast>(result.shape()), {value});
-      uniform_.emplace(value, number);
-    }
-    return value;
+    const Tensor one = Tensor::filled(result.with_shape(Shape(result.rank(), 1)), number);
+    const ValueId constant = add<Constant>({}, one);
+    return result.count() == 1
+               ? constant
+               : holding(add_once(std::make_shared<Broadcast>(result.shape()), {constant}), number);
   }
 
   std::optional<ValueId> simplified(const Primitive& primitive, const ValueIds& inputs) {
+    if (const auto* constant = primitive.as<Constant>();
+        constant != nullptr && constant->value().count() == 1) {
+      return holding(add_once(primitive.shared_from_this(), {}), constant->value().at(0));
+    }
     if (inputs.empty()) {
       return std::nullopt;
     }
@@ -90,7 +93,7 @@ class Simplifier {
       return std::nullopt;
     }
     if (dynamic_cast<const View*>(&primitive) != nullptr) {
-      return filled(result, *uniform(inputs[0]));
+      return holding(add_once(primitive.shared_from_this(), inputs), *uniform(inputs[0]));
     }
     return simplified_indexing(primitive, inputs, result);
   }
@@ -151,7 +154,7 @@ class Simplifier {
   GraphWriter* writer_ = nullptr;
   OriginPtr origin_;
   std::unordered_map<std::string, ValueId> written_;
-  std::unordered_map<ValueId, Scalar> uniform_;
+  std::vector<std::optional<Scalar>> uniform_;  // by value
 };
 
 }  // namespace

@@ -204,14 +204,16 @@ void Branch::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> o
 }
 
 std::optional<HostPrimitive::Pruned> Branch::pruned(const Flags& used) const {
-  const Flags kept =
-      either(needed_inputs(sides_[0].graph(), used), needed_inputs(sides_[1].graph(), used));
+  Graph if_true = sides_[0].graph();
+  Graph if_false = sides_[1].graph();
+  const Flags kept = either(sweep_for(if_true, used), sweep_for(if_false, used));
   if (!contains(used, false) && !contains(kept, false)) {
     return std::nullopt;
   }
-  const auto node = std::make_shared<Branch>(narrowed(sides_[0].graph(), kept, used),
-                                             narrowed(sides_[1].graph(), kept, used));
-  return Pruned{node, inserted(kept, 0, true), used};
+  if_true.inputs = chosen(if_true.inputs, kept);
+  if_false.inputs = chosen(if_false.inputs, kept);
+  return Pruned{std::make_shared<Branch>(std::move(if_true), std::move(if_false)),
+                inserted(kept, 0, true), used};
 }
 
 }  // namespace graphrun

@@ -6,21 +6,45 @@
 #include "format/print.h"
 
 namespace graphrun {
+namespace {
 
-std::vector<Batched> Print::batch(const Batch&, const std::vector<Batched>& inputs) const {
-  const Arrays tensors = arrays_of(inputs);
-  Builder::current().emit(std::make_shared<Print>(words_, types_of(tensors)), tensors);
+Tensor slices_where(const Tensor& tensor, const Tensor& mask) {
+  const std::span<const bool> takes = mask.elements<bool>();
+  const Shape slice = part(tensor.shape(), mask.shape().size());
+  const int64_t bytes = tensor.type().with_shape(slice).bytes();
+  Tensor kept(tensor.type().with_shape(inserted(slice, 0, std::ranges::count(takes, true))));
+  auto next = kept.bytes().begin();
+  for (int64_t index = 0; index < mask.count(); ++index) {
+    next = std::copy_n(tensor.bytes().begin() + index * bytes, takes[index] ? bytes : 0, next);
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<Batched> Print::batch(const Batch& batch, const std::vector<Batched>& inputs) const {
+  const bool is_masked = has_mask_ || batch.mask;
+  Arrays tensors = spread_where(batch, inputs, Flags(inputs.size(), is_masked));
+  if (batch.mask && has_mask_) {
+    tensors.back() = tensors.back() & Batch::along_batch(*batch.mask, tensors.back());
+  } else if (batch.mask) {
+    tensors.push_back(*batch.mask);
+  }
+  Builder::current().emit(std::make_shared<Print>(words_, types_of(tensors), is_masked), tensors);
   return {};
 }
 
 void Print::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer>) const {
+  const auto operand = [&](size_t index) {
+    return runtime.device().download(operands()[index], inputs[index]);
+  };
   size_t next = 0;
   const auto text_of = [&](const std::optional<std::string>& word) {
     if (word) {
       return *word;
     }
-    ++next;
-    return values_text(runtime.device().download(operands()[next - 1], inputs[next - 1]));
+    const Tensor tensor = operand(next++);
+    return values_text(has_mask_ ? slices_where(tensor, operand(inputs.size() - 1)) : tensor);
   };
   runtime.tell(join(each(words_, text_of), " "));
 }

@@ -18,8 +18,9 @@ class Effectful : public HostPrimitive {
 // Prints one line: its words, with a tensor in place of each that is empty.
 class Print final : public Effectful {
  public:
-  Print(std::vector<std::optional<std::string>> words, Types tensors)
-      : Effectful(std::move(tensors), {}), words_(std::move(words)) {}
+  // A mask is one more operand, and picks slices along the leading axes of the others.
+  Print(std::vector<std::optional<std::string>> words, Types operands, bool has_mask = false)
+      : Effectful(std::move(operands), {}), words_(std::move(words)), has_mask_(has_mask) {}
 
   std::string text() const override { return "print"; }
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
@@ -27,6 +28,7 @@ class Print final : public Effectful {
 
  private:
   std::vector<std::optional<std::string>> words_;
+  bool has_mask_;
 };
 
 // Fails unless a bool scalar is true.

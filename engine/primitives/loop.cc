@@ -121,11 +121,13 @@ void Loop::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> out
 std::optional<HostPrimitive::Pruned> Loop::pruned(const Flags& used) const {
   Flags outputs = trip_.length ? used : replacing(used, 0, true);
   Flags inputs;
+  Graph graph;
   // A carry also stays if the next turn needs it.
   Flags before;
   do {
     before = outputs;
-    inputs = needed_inputs(body_.graph(), outputs);
+    graph = body_.graph();
+    inputs = sweep_for(graph, outputs);
     for (size_t carry = 0; carry < carries_; ++carry) {
       outputs[carry] = outputs[carry] || inputs[carry];
       inputs[carry] = outputs[carry];
@@ -134,11 +136,11 @@ std::optional<HostPrimitive::Pruned> Loop::pruned(const Flags& used) const {
   if (!contains(inputs, false) && !contains(outputs, false)) {
     return std::nullopt;
   }
+  graph.inputs = chosen(graph.inputs, inputs);
   const Parts<bool> kept = split(inputs);
-  const auto node =
-      std::make_shared<Loop>(trip_, std::count(kept.carries.begin(), kept.carries.end(), true),
-                             std::count(kept.sequences.begin(), kept.sequences.end(), true),
-                             narrowed(body_.graph(), inputs, outputs));
+  const auto node = std::make_shared<Loop>(
+      trip_, std::count(kept.carries.begin(), kept.carries.end(), true),
+      std::count(kept.sequences.begin(), kept.sequences.end(), true), std::move(graph));
   return Pruned{node, inputs, outputs};
 }
 

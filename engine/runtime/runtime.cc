@@ -8,7 +8,7 @@
 namespace graphrun {
 
 std::shared_ptr<const Plan> Runtime::compile(const Graph& graph, bool is_operator) {
-  const auto after = [&](const std::string& pass, Graph result) {
+  const auto after = [&](const std::string& pass, const Graph& result) {
     check_deadline();
     if (options_.verify_passes) {
       verify(result);
@@ -16,17 +16,20 @@ std::shared_ptr<const Plan> Runtime::compile(const Graph& graph, bool is_operato
     if (options_.observers.on_graph && !is_operator) {
       options_.observers.on_graph(pass, graph_text(result) + "\n", graph_dot(result) + "\n");
     }
-    return result;
   };
   const bool optimises = !device_->is_reference();
   const bool inlines_operators = is_operator || (options_.fusion && optimises);
-  Graph current = after("recorded", graph);
-  current = after("flattened", flatten(current, inlines_operators));
+  after("recorded", graph);
+  Graph current = flatten(graph, inlines_operators);
+  after("flattened", current);
   if (optimises) {
-    current = after("simplified", simplify(current));
+    current = simplify(current);
+    after("simplified", current);
   }
-  current = after("pruned", remove_dead_code(current));
-  current = after("fused", fuse(current, optimises, index_checks_));
+  current = remove_dead_code(std::move(current));
+  after("pruned", current);
+  current = fuse(current, optimises, index_checks_);
+  after("fused", current);
   return std::make_shared<const Plan>(make_plan(current, *this));
 }
 
