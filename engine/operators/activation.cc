@@ -33,9 +33,8 @@ Array softmax(const Array& x, int axis) {
   return weights * (1 / reduce_keeping(Op::Add, weights, {axis}));
 }
 
-// A scalar counts as a vector of one.
 Value along_axis(Args a, Array (*function)(const Array&, int)) {
-  const Array x = a["x"].rank() == 0 ? expand_dims(a["x"], 0) : a["x"];
+  const Array x = with_an_axis(a["x"]);
   return reshape(function(x, a.axis("axis", x.rank())), a["x"].shape());
 }
 

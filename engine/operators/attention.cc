@@ -54,8 +54,7 @@ Operators attention_operators() {
       {"Attention",
        "q: operand, k: operand, v: operand, mask: tensor=none, is_causal=false, scale=none",
        "Softmax(q @ k.T * scale) @ v on [..., length, width]. A bool mask keeps and a float mask "
-       "adds; "
-       "`is_causal` lines the last query up with the last key.",
+       "adds; `is_causal` lines the last query up with the last key.",
        Style::Float, attention},
   };
 }

@@ -55,6 +55,11 @@ std::vector<Term> parse_terms(std::string_view text, const Arrays& operands) {
     if (std::ssize(labels) != operand.rank()) {
       fail("'", own, "' does not fit ", operand);
     }
+    for (int axis = 0; axis < operand.rank(); ++axis) {
+      if (operand.shape()[axis] != operand.shape()[place_of(labels, labels[axis])]) {
+        fail("'", own, "' takes a diagonal, which needs equal sizes, of ", operand);
+      }
+    }
     return Term{operand, labels};
   });
 }

@@ -172,8 +172,7 @@ Operators image_operators() {
   return {
       {"Conv2D", kConvolution,
        "Correlates NCHW images with a weight of [out, in / group, h, w]. `pad` is a number, or "
-       "top, "
-       "bottom, left and right; pad_mode 'same' puts the odd cell last.",
+       "top, bottom, left and right; pad_mode 'same' puts the odd cell last.",
        Style::Float, convolve},
       {"Conv2DTranspose", kConvolution,
        "The transpose of Conv2D, with a weight of [in, out / group, h, w].", Style::Float,

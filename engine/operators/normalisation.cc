@@ -116,8 +116,7 @@ Operators normalisation_operators() {
        Style::Float, rms_norm},
       {"BatchNorm", kBatchNormInputs,
        "Normalises each channel (axis 1). Training uses the batch's statistics, and moves `mean` "
-       "and "
-       "`variance` toward them where those are parameters.",
+       "and `variance` toward them where those are parameters.",
        Style::Direct, batch_norm},
       {"Renorm", "x: operand, p, dim, maxnorm",
        "Scales each slice along `dim` whose p-norm exceeds `maxnorm` down to that norm.",

@@ -155,6 +155,10 @@ Array per_channel(const Array& vector, const Array& x, std::string_view name) {
                  replacing(Shape(x.rank(), 1), 1, channels));
 }
 
+Array with_an_axis(const Array& x) {
+  return x.rank() == 0 ? expand_dims(x, 0) : x;
+}
+
 Array countable(const Array& x) {
   return x.dtype() == DType::Bool ? cast(x, DType::Int64) : x;
 }

@@ -92,6 +92,8 @@ void require_rank(const Array& x, std::string_view name, int least, int most = k
 Array broadcast_to(const Array& x, const Shape& shape, std::string_view name);
 // A vector with one number for each channel of x, shaped to broadcast along its axis 1.
 Array per_channel(const Array& vector, const Array& x, std::string_view name);
+// A scalar as a vector of one, for the operators that work along an axis.
+Array with_an_axis(const Array& x);
 // Bools as int64, so that they can be added up.
 Array countable(const Array& x);
 

@@ -43,7 +43,7 @@ void require_int32_positions(const Array& x, int axis) {
 }
 
 Value position_of_extreme(Args a, Op op) {
-  const Array x = a["x"].rank() == 0 ? expand_dims(a["x"], 0) : a["x"];
+  const Array x = with_an_axis(a["x"]);
   const int axis = a.axis("axis", x.rank());
   require_int32_positions(x, axis);
   return reshape(first_position(x, extreme(op, x, {axis}), axis, DType::Int32),
@@ -51,7 +51,7 @@ Value position_of_extreme(Args a, Op op) {
 }
 
 Value cumulative_sum(Args a) {
-  Array x = countable(a["x"]);
+  Array x = with_an_axis(countable(a["x"]));
   const int axis = a.axis("axis", x.rank());
   x = a.flag("reverse") ? reverse(x, axis) : x;
   if (a.flag("exclusive") && x.shape()[axis] > 0) {
@@ -59,7 +59,7 @@ Value cumulative_sum(Args a) {
     x = pad(x, replacing(none, axis, 1), replacing(none, axis, -1), scalar(x.dtype(), false));
   }
   x = prefix_sum(x, axis);
-  return a.flag("reverse") ? reverse(x, axis) : x;
+  return reshape(a.flag("reverse") ? reverse(x, axis) : x, a["x"].shape());
 }
 
 // The first `count` along an axis, in order: values and positions.

@@ -71,6 +71,9 @@ Value broadcast_to_shape(Args a) {
 
 Value tiled(Args a) {
   Shape multiples = a.integers("multiples");
+  if (std::ranges::any_of(multiples, [](int64_t count) { return count < 0; })) {
+    fail("'multiples' cannot be negative, but is ", a.value("multiples"));
+  }
   const size_t rank = std::max<size_t>(multiples.size(), a["x"].rank());
   multiples = joined(Shape(rank - multiples.size(), 1), multiples);
   Array x = reshape(a["x"], joined(Shape(rank - a["x"].rank(), 1), a["x"].shape()));

@@ -1,0 +1,1 @@
+"""The cases of testdata/operators/, and the outside values that they expect."""

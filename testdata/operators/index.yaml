@@ -1,0 +1,370 @@
+# Written by scripts/expected_operators.py: change that, not this.
+doc: The index operators, against NumPy and PyTorch.
+tests:
+  - name: "int8, with repeated and negative indices"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: int8, shape: [3, 2], value: [127, -128, 1, 2, 100, -100]}
+        v: {dtype: int8, shape: [3, 2], value: [1, 2, 30, 40, 1, 6]}
+        at: {dtype: int32, value: [0, -1, 0]}
+      outputs:
+        Gather_1: Gather(x, at)
+        InplaceUpdate_2: InplaceUpdate(x, v, at)
+        InplaceAdd_3: InplaceAdd(x, v, at)
+        InplaceSub_4: InplaceSub(x, v, at)
+        y_5: x
+    expect:
+      Gather_1: {dtype: int8, shape: [3, 2], value: [127, -128, 100, -100, 127, -128]}
+      InplaceUpdate_2: {dtype: int8, shape: [3, 2], value: [1, 6, 1, 2, 30, 40]}
+      InplaceAdd_3: {dtype: int8, shape: [3, 2], value: [-127, -120, 1, 2, -126, -60]}
+      InplaceSub_4: {dtype: int8, shape: [3, 2], value: [125, 120, 1, 2, 70, 116]}
+      y_5: {dtype: int8, shape: [3, 2], value: [127, -128, 1, 2, 100, -100]}
+  - name: "uint64, with repeated and negative indices"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: uint64, shape: [3, 2], value: [18446744073709551615, 9007199254740993, 1, 2, 9223372036854775808, 5]}
+        v: {dtype: uint64, shape: [3, 2], value: [1, 2, 30, 40, 1, 6]}
+        at: {dtype: int32, value: [0, -1, 0]}
+      outputs:
+        Gather_1: Gather(x, at)
+        InplaceUpdate_2: InplaceUpdate(x, v, at)
+        InplaceAdd_3: InplaceAdd(x, v, at)
+        InplaceSub_4: InplaceSub(x, v, at)
+        y_5: x
+    expect:
+      Gather_1: {dtype: uint64, shape: [3, 2], value: [18446744073709551615, 9007199254740993, 9223372036854775808, 5, 18446744073709551615, 9007199254740993]}
+      InplaceUpdate_2: {dtype: uint64, shape: [3, 2], value: [1, 6, 1, 2, 30, 40]}
+      InplaceAdd_3: {dtype: uint64, shape: [3, 2], value: [1, 9007199254741001, 1, 2, 9223372036854775838, 45]}
+      InplaceSub_4: {dtype: uint64, shape: [3, 2], value: [18446744073709551613, 9007199254740985, 1, 2, 9223372036854775778, 18446744073709551581]}
+      y_5: {dtype: uint64, shape: [3, 2], value: [18446744073709551615, 9007199254740993, 1, 2, 9223372036854775808, 5]}
+  - name: "float16, with repeated and negative indices"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: float16, shape: [3, 2], value: [2048.0, .nan, 1.0, 2.0, .inf, 0.5]}
+        v: {dtype: float16, shape: [3, 2], value: [1.0, 2.0, 30.0, 40.0, 1.0, 6.0]}
+        at: {dtype: int32, value: [0, -1, 0]}
+      outputs:
+        Gather_1: Gather(x, at)
+        InplaceUpdate_2: InplaceUpdate(x, v, at)
+        InplaceAdd_3: InplaceAdd(x, v, at)
+        InplaceSub_4: InplaceSub(x, v, at)
+        y_5: x
+    expect:
+      Gather_1: {dtype: float16, shape: [3, 2], value: [2048.0, .nan, .inf, 0.5, 2048.0, .nan]}
+      InplaceUpdate_2: {dtype: float16, shape: [3, 2], value: [1.0, 6.0, 1.0, 2.0, 30.0, 40.0]}
+      InplaceAdd_3: {dtype: float16, shape: [3, 2], value: [2050.0, .nan, 1.0, 2.0, .inf, 40.5]}
+      InplaceSub_4: {dtype: float16, shape: [3, 2], value: [2046.0, .nan, 1.0, 2.0, .inf, -39.5]}
+      y_5: {dtype: float16, shape: [3, 2], value: [2048.0, .nan, 1.0, 2.0, .inf, 0.5]}
+  - name: "float32, with repeated and negative indices"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: float32, shape: [3, 2], value: [0.5, .nan, 1.0, 2.0, -.inf, 3.0]}
+        v: {dtype: float32, shape: [3, 2], value: [1.0, 2.0, 30.0, 40.0, 1.0, 6.0]}
+        at: {dtype: int32, value: [0, -1, 0]}
+      outputs:
+        Gather_1: Gather(x, at)
+        InplaceUpdate_2: InplaceUpdate(x, v, at)
+        InplaceAdd_3: InplaceAdd(x, v, at)
+        InplaceSub_4: InplaceSub(x, v, at)
+        y_5: x
+    expect:
+      Gather_1: {dtype: float32, shape: [3, 2], value: [0.5, .nan, -.inf, 3.0, 0.5, .nan]}
+      InplaceUpdate_2: {dtype: float32, shape: [3, 2], value: [1.0, 6.0, 1.0, 2.0, 30.0, 40.0]}
+      InplaceAdd_3: {dtype: float32, shape: [3, 2], value: [2.5, .nan, 1.0, 2.0, -.inf, 43.0]}
+      InplaceSub_4: {dtype: float32, shape: [3, 2], value: [-1.5, .nan, 1.0, 2.0, -.inf, -37.0]}
+      y_5: {dtype: float32, shape: [3, 2], value: [0.5, .nan, 1.0, 2.0, -.inf, 3.0]}
+  - name: "axes and tuples of indices"
+    model:
+      inputs:
+        x: {dtype: int32, shape: [2, 3, 2], value: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
+        at: {dtype: int64, shape: [3, 2], value: [1, -1, 0, 1, 1, 2]}
+        v: {dtype: int32, shape: [3, 2], value: [0, 100, 200, 300, 400, 500]}
+        along: {dtype: int8, shape: [2, 1, 2], value: [2, 0, -1, 1]}
+      outputs:
+        Gather_1: Gather(x, at, -2)
+        Gather_2: Gather(x, 1, axis=2)
+        GatherD_3: GatherD(x, -2, along)
+        GatherNd_4: GatherNd(x, at)
+        GatherNd_5: GatherNd(x, [1, -3, 1])
+        TensorScatterUpdate_6: TensorScatterUpdate(x, at, v)
+        TensorScatterAdd_7: TensorScatterAdd(x, at, v)
+        InplaceAdd_8: InplaceAdd(x, x[:, :1], -1, axis=1)
+        InplaceUpdate_9: InplaceUpdate(v, v[:2], (2, 0))
+    expect:
+      Gather_1: {dtype: int32, shape: [2, 3, 2, 2], value: [2, 3, 4, 5, 0, 1, 2, 3, 2, 3, 4, 5, 8, 9, 10, 11, 6, 7, 8, 9, 8, 9, 10, 11]}
+      Gather_2: {dtype: int32, shape: [2, 3], value: [1, 3, 5, 7, 9, 11]}
+      GatherD_3: {dtype: int32, shape: [2, 1, 2], value: [4, 1, 10, 9]}
+      GatherNd_4: {dtype: int32, shape: [3, 2], value: [10, 11, 2, 3, 10, 11]}
+      GatherNd_5: {dtype: int32, shape: [], value: [7]}
+      TensorScatterUpdate_6: {dtype: int32, shape: [2, 3, 2], value: [0, 1, 200, 300, 4, 5, 6, 7, 8, 9, 400, 500]}
+      TensorScatterAdd_7: {dtype: int32, shape: [2, 3, 2], value: [0, 1, 202, 303, 4, 5, 6, 7, 8, 9, 410, 611]}
+      InplaceAdd_8: {dtype: int32, shape: [2, 3, 2], value: [0, 1, 2, 3, 4, 6, 6, 7, 8, 9, 16, 18]}
+      InplaceUpdate_9: {dtype: int32, shape: [3, 2], value: [200, 300, 200, 300, 0, 100]}
+  - name: "OneHot, with indices out of range"
+    model:
+      inputs:
+        at: {dtype: int64, shape: [3, 2], value: [0, 2, -1, 3, 4294967297, 1]}
+      outputs:
+        OneHot_1: OneHot(at, 3)
+        OneHot_2: OneHot(at, 3, 5, -1, axis=0)
+        OneHot_3: OneHot(at, 3, 0.0, -inf)
+        OneHot_4: OneHot(at, 0)
+        OneHot_5: OneHot(1, 3)
+    expect:
+      OneHot_1: {dtype: float32, shape: [3, 2, 3], value: [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0]}
+      OneHot_2: {dtype: int64, shape: [3, 3, 2], value: [5, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 5, -1, 5, -1, -1, -1, -1]}
+      OneHot_3: {dtype: float32, shape: [3, 2, 3], value: [0.0, -.inf, -.inf, -.inf, -.inf, 0.0, -.inf, -.inf, -.inf, -.inf, -.inf, -.inf, -.inf, -.inf, -.inf, -.inf, 0.0, -.inf]}
+      OneHot_4: {dtype: float32, shape: [3, 2, 0], value: []}
+      OneHot_5: {dtype: float32, value: [0.0, 1.0, 0.0]}
+  - name: "sizes that depend on the data"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: float32, shape: [2, 3], value: [0.0, .nan, 2.0, -0.0, 0.0, -1.0]}
+        columns: {dtype: bool, value: [true, false, true]}
+      outputs:
+        NonZero_1: NonZero(x)
+        NonZero_2: NonZero(x > 5)
+        NonZero_3: NonZero(x[0, 2])
+        MaskedSelect_4: MaskedSelect(x, columns)
+        MaskedSelect_5: MaskedSelect(x, x > 5)
+    expect:
+      NonZero_1: {dtype: int64, shape: [3, 2], value: [0, 1, 0, 2, 1, 2]}
+      NonZero_2: {dtype: int64, shape: [0, 2], value: []}
+      NonZero_3: {dtype: int64, shape: [1, 0], value: []}
+      MaskedSelect_4: {dtype: float32, value: [0.0, 2.0, -0.0, -1.0]}
+      MaskedSelect_5: {dtype: float32, value: []}
+  - name: "empty and rank 8"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: float32, shape: [3, 2], value: [-1.0, 1.5, -0.875, 2.0, -0.75, -1.0]}
+        nowhere: {dtype: int32, value: []}
+        empty: {dtype: float32, shape: [0, 2], value: []}
+        deep: {dtype: float32, shape: [2, 1, 2, 1, 1, 3, 1, 2], value: [0.75, 0.125, -0.625, 0.75, 0.5, 0.75, 0.5, 0.75, -1.5, 1.25, 1.75, 1.0, -2.0, -1.25, -0.375, -2.0, 1.25, -0.125, -0.75, 1.75, 0.5, -1.125, 1.375, -0.875]}
+      outputs:
+        Gather_1: Gather(x, nowhere)
+        Gather_2: Gather(empty, nowhere)
+        Gather_3: Gather(empty, [1], 1)
+        InplaceAdd_4: InplaceAdd(x, empty, nowhere)
+        NonZero_5: NonZero(empty)
+        Gather_6: Gather(deep, [2, 0], -3)
+    expect:
+      Gather_1: {dtype: float32, shape: [0, 2], value: []}
+      Gather_2: {dtype: float32, shape: [0, 2], value: []}
+      Gather_3: {dtype: float32, shape: [0, 1], value: []}
+      InplaceAdd_4: {dtype: float32, shape: [3, 2], value: [-1.0, 1.5, -0.875, 2.0, -0.75, -1.0]}
+      NonZero_5: {dtype: int64, shape: [0, 2], value: []}
+      Gather_6: {dtype: float32, shape: [2, 1, 2, 1, 1, 2, 1, 2], value: [0.5, 0.75, 0.75, 0.125, 1.75, 1.0, 0.5, 0.75, 1.25, -0.125, -2.0, -1.25, 1.375, -0.875, -0.75, 1.75]}
+  - name: "gradients of repeated indices"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int64, value: [2, 2, 0]}
+        seed: {dtype: float32, value: [1.0, 10.0, 100.0]}
+      outputs:
+        Gather_1: grad(Gather, sens_param=true)(x, at, seed)
+        InplaceUpdate_2: grad(InplaceUpdate, (0, 1), sens_param=true)(x, x, at, seed)
+    expect:
+      Gather_1: {dtype: float32, value: [100.0, 0.0, 11.0]}
+      InplaceUpdate_2.0: {dtype: float32, value: [0.0, 10.0, 0.0]}
+      InplaceUpdate_2.1: {dtype: float32, value: [0.0, 100.0, 1.0]}
+  - name: "refuses Gather(x, at) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        Gather_1: Gather(x, at)
+  - name: "refuses Gather(x, at) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        Gather_1: Gather(x, at)
+  - name: "refuses GatherD(x, 0, at) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        GatherD_1: GatherD(x, 0, at)
+  - name: "refuses GatherD(x, 0, at) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        GatherD_1: GatherD(x, 0, at)
+  - name: "refuses GatherNd(x, at) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        GatherNd_1: GatherNd(x, at)
+  - name: "refuses GatherNd(x, at) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        GatherNd_1: GatherNd(x, at)
+  - name: "refuses TensorScatterUpdate(x, at, 1) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        TensorScatterUpdate_1: TensorScatterUpdate(x, at, 1)
+  - name: "refuses TensorScatterUpdate(x, at, 1) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        TensorScatterUpdate_1: TensorScatterUpdate(x, at, 1)
+  - name: "refuses TensorScatterAdd(x, at, 1) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        TensorScatterAdd_1: TensorScatterAdd(x, at, 1)
+  - name: "refuses TensorScatterAdd(x, at, 1) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        TensorScatterAdd_1: TensorScatterAdd(x, at, 1)
+  - name: "refuses InplaceUpdate(x, [1], at) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        InplaceUpdate_1: InplaceUpdate(x, [1], at)
+  - name: "refuses InplaceUpdate(x, [1], at) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        InplaceUpdate_1: InplaceUpdate(x, [1], at)
+  - name: "refuses InplaceAdd(x, [1], at) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        InplaceAdd_1: InplaceAdd(x, [1], at)
+  - name: "refuses InplaceAdd(x, [1], at) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        InplaceAdd_1: InplaceAdd(x, [1], at)
+  - name: "refuses InplaceSub(x, [1], at) at 3"
+    error: "index 3"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [3]}
+      outputs:
+        InplaceSub_1: InplaceSub(x, [1], at)
+  - name: "refuses InplaceSub(x, [1], at) at -4"
+    error: "index -4"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int32, value: [-4]}
+      outputs:
+        InplaceSub_1: InplaceSub(x, [1], at)
+  - name: "refuses Gather(x, at) at 4294967296"
+    error: "index 4294967296"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: int64, value: [4294967296]}
+      outputs:
+        Gather_1: Gather(x, at)
+  - name: "refuses Gather(x, at) at 255"
+    error: "index 255"
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.625, 1.25, -1.75]}
+        at: {dtype: uint8, value: [255]}
+      outputs:
+        Gather_1: Gather(x, at)
+  - name: "refuses Gather(Ones(3), [1.0])"
+    error: "must be integers"
+    model:
+      outputs:
+        Gather_1: Gather(Ones(3), [1.0])
+  - name: "refuses Gather(Ones(0), [0])"
+    error: "out of range"
+    model:
+      outputs:
+        Gather_1: Gather(Ones(0), [0])
+  - name: "refuses GatherD(Ones((2, 2)), 0, [0])"
+    error: "rank 2"
+    model:
+      outputs:
+        GatherD_1: GatherD(Ones((2, 2)), 0, [0])
+  - name: "refuses GatherNd(Ones(3), [0, 0])"
+    error: "rank 1"
+    model:
+      outputs:
+        GatherNd_1: GatherNd(Ones(3), [0, 0])
+  - name: "refuses GatherNd(Ones((2, 3)), [0, 3])"
+    error: "index 3"
+    model:
+      outputs:
+        GatherNd_1: GatherNd(Ones((2, 3)), [0, 3])
+  - name: "refuses TensorScatterAdd(Ones(3), [[0]], Ones(2))"
+    error: "'updates'"
+    model:
+      outputs:
+        TensorScatterAdd_1: TensorScatterAdd(Ones(3), [[0]], Ones(2))
+  - name: "refuses InplaceAdd(Ones((3, 2)), Ones((2, 2)), 0)"
+    error: "one row for each index"
+    model:
+      outputs:
+        InplaceAdd_1: InplaceAdd(Ones((3, 2)), Ones((2, 2)), 0)
+  - name: "refuses OneHot([0], -1)"
+    error: "at least 0"
+    model:
+      outputs:
+        OneHot_1: OneHot([0], -1)
+  - name: "refuses MaskedSelect(Ones(2), Ones(2))"
+    error: "must be bool"
+    model:
+      outputs:
+        MaskedSelect_1: MaskedSelect(Ones(2), Ones(2))

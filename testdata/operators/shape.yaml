@@ -1,0 +1,230 @@
+# Written by scripts/expected_operators.py: change that, not this.
+doc: The shape operators, against NumPy and PyTorch.
+tests:
+  - name: "views"
+    model:
+      inputs:
+        x: {dtype: int32, shape: [2, 3, 2], value: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
+        column: {dtype: int32, shape: [1, 2, 1], value: [0, 1]}
+      outputs:
+        Reshape_1: Reshape(x, (-1, 4))
+        Flatten_2: Flatten(x)
+        Transpose_3: Transpose(x)
+        Transpose_4: Transpose(x, (1, -1, 0))
+        ExpandDims_5: ExpandDims(x, -1)
+        Reverse_6: Reverse(x, (0, -2))
+        StridedSlice_7: StridedSlice(x, (0, -1), (9, -9), (1, -2))
+        StridedSlice_8: StridedSlice(x, (1, 2, 0), (2, 1, 2), (1, 1, 1))
+        Tril_9: Tril(x)
+        Triu_10: Triu(x, -1)
+        Triu_11: Triu(x, diagonal=7)
+        Squeeze_12: Squeeze(column)
+        Squeeze_13: Squeeze(column, -1)
+        BroadcastTo_14: BroadcastTo(column, (2, 1, -1, 3))
+        Tile_15: Tile(column, (2, 3))
+        Tile_16: Tile(column, (2, 1, 0, 1))
+    expect:
+      Reshape_1: {dtype: int32, shape: [3, 4], value: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
+      Flatten_2: {dtype: int32, shape: [2, 6], value: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
+      Transpose_3: {dtype: int32, shape: [2, 3, 2], value: [0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11]}
+      Transpose_4: {dtype: int32, shape: [3, 2, 2], value: [0, 6, 1, 7, 2, 8, 3, 9, 4, 10, 5, 11]}
+      ExpandDims_5: {dtype: int32, shape: [2, 3, 2, 1], value: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
+      Reverse_6: {dtype: int32, shape: [2, 3, 2], value: [10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1]}
+      StridedSlice_7: {dtype: int32, shape: [2, 2, 2], value: [4, 5, 0, 1, 10, 11, 6, 7]}
+      StridedSlice_8: {dtype: int32, shape: [1, 0, 2], value: []}
+      Tril_9: {dtype: int32, shape: [2, 3, 2], value: [0, 0, 2, 3, 4, 5, 6, 0, 8, 9, 10, 11]}
+      Triu_10: {dtype: int32, shape: [2, 3, 2], value: [0, 1, 2, 3, 0, 5, 6, 7, 8, 9, 0, 11]}
+      Triu_11: {dtype: int32, shape: [2, 3, 2], value: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]}
+      Squeeze_12: {dtype: int32, value: [0, 1]}
+      Squeeze_13: {dtype: int32, shape: [1, 2], value: [0, 1]}
+      BroadcastTo_14: {dtype: int32, shape: [2, 1, 2, 3], value: [0, 0, 0, 1, 1, 1, 0, 0, 0, 1, 1, 1]}
+      Tile_15: {dtype: int32, shape: [1, 4, 3], value: [0, 0, 0, 1, 1, 1, 0, 0, 0, 1, 1, 1]}
+      Tile_16: {dtype: int32, shape: [2, 1, 0, 1], value: []}
+  - name: "joining, splitting and padding"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: float32, shape: [2, 4], value: [0.125, 0.0, 0.625, -1.75, -1.5, 1.25, 1.875, -0.375]}
+        y: {dtype: int8, shape: [2, 1], value: [0, 1]}
+      outputs:
+        Concat_1: Concat((x, y, x), -1)
+        Concat_2: Concat([x, -x])
+        Stack_3: Stack((x, -x), -1)
+        Unstack_4: Unstack(x)
+        Split_5: Split(x, -1, 2)
+        Pad_6: Pad(x, [[1, 0], [0, 2]], 7)
+        Pad_7: Pad(x, [[0, -1], [-1, 1]])
+        Pad_8: Pad(1 / x, [[0, 0], [1, 0]])
+        Pad_9: "1 / Pad(x, [[0, 0], [1, 0]])"
+    expect:
+      Concat_1: {dtype: float32, shape: [2, 9], value: [0.125, 0.0, 0.625, -1.75, 0.0, 0.125, 0.0, 0.625, -1.75, -1.5, 1.25, 1.875, -0.375, 1.0, -1.5, 1.25, 1.875, -0.375]}
+      Concat_2: {dtype: float32, shape: [4, 4], value: [0.125, 0.0, 0.625, -1.75, -1.5, 1.25, 1.875, -0.375, -0.125, -0.0, -0.625, 1.75, 1.5, -1.25, -1.875, 0.375]}
+      Stack_3: {dtype: float32, shape: [2, 4, 2], value: [0.125, -0.125, 0.0, -0.0, 0.625, -0.625, -1.75, 1.75, -1.5, 1.5, 1.25, -1.25, 1.875, -1.875, -0.375, 0.375]}
+      Unstack_4.0: {dtype: float32, value: [0.125, 0.0, 0.625, -1.75]}
+      Unstack_4.1: {dtype: float32, value: [-1.5, 1.25, 1.875, -0.375]}
+      Split_5.0: {dtype: float32, shape: [2, 2], value: [0.125, 0.0, -1.5, 1.25]}
+      Split_5.1: {dtype: float32, shape: [2, 2], value: [0.625, -1.75, 1.875, -0.375]}
+      Pad_6: {dtype: float32, shape: [3, 6], value: [7.0, 7.0, 7.0, 7.0, 7.0, 7.0, 0.125, 0.0, 0.625, -1.75, 7.0, 7.0, -1.5, 1.25, 1.875, -0.375, 7.0, 7.0]}
+      Pad_7: {dtype: float32, shape: [1, 4], value: [0.0, 0.625, -1.75, 0.0]}
+      Pad_8: {dtype: float32, shape: [2, 5], value: [0.0, 8.0, .inf, 1.6, -0.5714286, 0.0, -0.6666667, 0.8, 0.53333336, -2.6666667]}
+      Pad_9: {dtype: float32, shape: [2, 5], value: [.inf, 8.0, .inf, 1.6, -0.5714286, .inf, -0.6666667, 0.8, 0.53333336, -2.6666667]}
+  - name: "bool is moved bit for bit"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: bool, shape: [2, 2], value: [true, true, false, true]}
+      outputs:
+        Concat_1: Concat((x, x.T))
+        Pad_2: Pad(x, [[0, 0], [1, 0]], false)
+        Tril_3: Tril(x)
+    expect:
+      Concat_1: {dtype: bool, shape: [4, 2], value: [true, true, false, true, true, false, true, true]}
+      Pad_2: {dtype: bool, shape: [2, 3], value: [false, true, true, false, false, true]}
+      Tril_3: {dtype: bool, shape: [2, 2], value: [true, false, false, true]}
+  - name: "uint64 is moved bit for bit"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: uint64, shape: [2, 2], value: [18446744073709551615, 9007199254740993, 0, 9223372036854775808]}
+      outputs:
+        Concat_1: Concat((x, x.T))
+        Pad_2: Pad(x, [[0, 0], [1, 0]], false)
+        Tril_3: Tril(x)
+    expect:
+      Concat_1: {dtype: uint64, shape: [4, 2], value: [18446744073709551615, 9007199254740993, 0, 9223372036854775808, 18446744073709551615, 0, 9007199254740993, 9223372036854775808]}
+      Pad_2: {dtype: uint64, shape: [2, 3], value: [0, 18446744073709551615, 9007199254740993, 0, 0, 9223372036854775808]}
+      Tril_3: {dtype: uint64, shape: [2, 2], value: [18446744073709551615, 0, 0, 9223372036854775808]}
+  - name: "bfloat16 is moved bit for bit"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: bfloat16, shape: [2, 2], value: [.nan, .inf, -.inf, 0.1]}
+      outputs:
+        Concat_1: Concat((x, x.T))
+        Pad_2: Pad(x, [[0, 0], [1, 0]], false)
+        Tril_3: Tril(x)
+    expect:
+      Concat_1: {dtype: bfloat16, shape: [4, 2], value: [.nan, .inf, -.inf, 0.1, .nan, -.inf, .inf, 0.1]}
+      Pad_2: {dtype: bfloat16, shape: [2, 3], value: [0.0, .nan, .inf, 0.0, -.inf, 0.1]}
+      Tril_3: {dtype: bfloat16, shape: [2, 2], value: [.nan, 0.0, -.inf, 0.1]}
+  - name: "float64 is moved bit for bit"
+    rtol: 0
+    atol: 0
+    model:
+      inputs:
+        x: {dtype: float64, shape: [2, 2], value: [0.1, .nan, .inf, 1e+300]}
+      outputs:
+        Concat_1: Concat((x, x.T))
+        Pad_2: Pad(x, [[0, 0], [1, 0]], false)
+        Tril_3: Tril(x)
+    expect:
+      Concat_1: {dtype: float64, shape: [4, 2], value: [0.1, .nan, .inf, 1e+300, 0.1, .inf, .nan, 1e+300]}
+      Pad_2: {dtype: float64, shape: [2, 3], value: [0.0, 0.1, .nan, 0.0, .inf, 1e+300]}
+      Tril_3: {dtype: float64, shape: [2, 2], value: [0.1, 0.0, .inf, 1e+300]}
+  - name: "empty, rank 0 and rank 8"
+    model:
+      inputs:
+        empty: {dtype: int32, shape: [0, 2], value: []}
+        scalar: {dtype: int32, shape: [], value: [3]}
+        deep: {dtype: int32, shape: [2, 1, 2, 1, 1, 3, 1, 2], value: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23]}
+      outputs:
+        Reshape_1: Reshape(empty, (2, -1))
+        Flatten_2: Flatten(empty)
+        Concat_3: Concat((empty, [[1, 2]]))
+        Pad_4: Pad(empty, [[1, 0], [0, 1]], 5)
+        Reverse_5: Reverse(empty, 0)
+        Split_6: Split(empty, 1, 2)
+        Transpose_7: Transpose(scalar)
+        Stack_8: Stack((scalar, 4))
+        Tile_9: Tile(scalar, (2,))
+        Pad_10: Pad(scalar, [])
+        Transpose_11: Transpose(deep)
+        Concat_12: Concat((deep, deep), 4)
+    expect:
+      Reshape_1: {dtype: int32, shape: [2, 0], value: []}
+      Flatten_2: {dtype: int32, shape: [0, 2], value: []}
+      Concat_3: {dtype: int32, shape: [1, 2], value: [1, 2]}
+      Pad_4: {dtype: int32, shape: [1, 3], value: [5, 5, 5]}
+      Reverse_5: {dtype: int32, shape: [0, 2], value: []}
+      Split_6.0: {dtype: int32, shape: [0, 1], value: []}
+      Split_6.1: {dtype: int32, shape: [0, 1], value: []}
+      Transpose_7: {dtype: int32, shape: [], value: [3]}
+      Stack_8: {dtype: int32, value: [3, 4]}
+      Tile_9: {dtype: int32, value: [3, 3]}
+      Pad_10: {dtype: int32, shape: [], value: [3]}
+      Transpose_11: {dtype: int32, shape: [2, 1, 3, 1, 1, 2, 1, 2], value: [0, 12, 6, 18, 2, 14, 8, 20, 4, 16, 10, 22, 1, 13, 7, 19, 3, 15, 9, 21, 5, 17, 11, 23]}
+      Concat_12: {dtype: int32, shape: [2, 1, 2, 1, 2, 3, 1, 2], value: [0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 18, 19, 20, 21, 22, 23]}
+  - name: "refuses Reshape(Ones(6), (4, -1))"
+    error: "cannot take the shape"
+    model:
+      outputs:
+        Reshape_1: Reshape(Ones(6), (4, -1))
+  - name: "refuses Reshape(Ones(6), (-1, -1))"
+    error: "cannot take the shape"
+    model:
+      outputs:
+        Reshape_1: Reshape(Ones(6), (-1, -1))
+  - name: "refuses Reshape(Ones(6), (-2, -3))"
+    error: "cannot take the shape"
+    model:
+      outputs:
+        Reshape_1: Reshape(Ones(6), (-2, -3))
+  - name: "refuses Transpose(Ones((2, 3)), (0,))"
+    error: "each axis"
+    model:
+      outputs:
+        Transpose_1: Transpose(Ones((2, 3)), (0,))
+  - name: "refuses Squeeze(Ones((2, 3)), 0)"
+    error: "size 2"
+    model:
+      outputs:
+        Squeeze_1: Squeeze(Ones((2, 3)), 0)
+  - name: "refuses BroadcastTo(Ones(2), (3,))"
+    error: "does not broadcast"
+    model:
+      outputs:
+        BroadcastTo_1: BroadcastTo(Ones(2), (3,))
+  - name: "refuses Tile(Ones(2), (-1,))"
+    error: "'multiples'"
+    model:
+      outputs:
+        Tile_1: Tile(Ones(2), (-1,))
+  - name: "refuses Concat((Ones((2, 3)), Ones((3, 2))))"
+    error: "only along axis 0"
+    model:
+      outputs:
+        Concat_1: Concat((Ones((2, 3)), Ones((3, 2))))
+  - name: "refuses Stack((Ones(2), Ones(3)))"
+    error: "shapes differ"
+    model:
+      outputs:
+        Stack_1: Stack((Ones(2), Ones(3)))
+  - name: "refuses Split(Ones(5), 0, 2)"
+    error: "equal parts"
+    model:
+      outputs:
+        Split_1: Split(Ones(5), 0, 2)
+  - name: "refuses StridedSlice(Ones(5), (0,), (5,), (0,))"
+    error: "cannot be 0"
+    model:
+      outputs:
+        StridedSlice_1: StridedSlice(Ones(5), (0,), (5,), (0,))
+  - name: "refuses Pad(Ones(2), [[-2, -1]])"
+    error: "cannot take the padding"
+    model:
+      outputs:
+        Pad_1: Pad(Ones(2), [[-2, -1]])
+  - name: "refuses Pad(Ones((2, 2)), [[1, 1]])"
+    error: "one pair for each axis"
+    model:
+      outputs:
+        Pad_1: Pad(Ones((2, 2)), [[1, 1]])
+  - name: "refuses Tril(Ones(2))"
+    error: "rank 2"
+    model:
+      outputs:
+        Tril_1: Tril(Ones(2))
