@@ -4,11 +4,47 @@
 #include "cli/flags.h"
 #include "cli/graph_folder.h"
 #include "cli/model_options.h"
+#include "engine/verify/gradient_check.h"
+#include "format/arguments.h"
 #include "format/input_file.h"
 #include "format/output_file.h"
 
 namespace graphrun::cli {
 namespace {
+
+// The differences cannot vouch for more digits than these.
+std::string slope_text(double slope) {
+  return to_text(cast(slope, DType::Float32), DType::Float32);
+}
+
+void print_finding(const GradientFinding& finding) {
+  const std::string pair =
+      str("the gradient of output '", finding.output, "' for ", finding.variable);
+  if (finding.verdict == GradientVerdict::Wrong) {
+    print_line(str(coloured("FAIL", Colour::Red), "  ", pair,
+                   ": along a random direction it gives ", slope_text(finding.by_gradient),
+                   ", but finite differences give ", slope_text(finding.by_differences)));
+  } else if (finding.verdict == GradientVerdict::Unclear) {
+    print_note(str("note: ", pair, " is not checked, as finite differences do not settle there"));
+  }
+}
+
+ExitCode print_report(const GradientReport& report) {
+  for (const std::string& output : report.stateful_outputs) {
+    print_note(str("note: output '", output,
+                   "' is not checked, as it depends on an assignment or a queue, which no gradient "
+                   "passes through"));
+  }
+  for (const GradientFinding& finding : report.findings) {
+    print_finding(finding);
+  }
+  const int64_t right = report.count(GradientVerdict::Exact) + report.count(GradientVerdict::Close);
+  const int64_t wrong = report.count(GradientVerdict::Wrong);
+  const int64_t unclear = report.count(GradientVerdict::Unclear);
+  print_line(str("gradients, in ", report.precision, ": ", right, " passed, ", wrong, " failed",
+                 unclear > 0 ? str(", ", unclear, " unclear") : ""));
+  return wrong > 0 ? ExitCode::Mismatch : ExitCode::Done;
+}
 
 class CheckCommand : public Command {
  public:
@@ -21,7 +57,8 @@ class CheckCommand : public Command {
     Flags flags = model_.flags();
     flags.insert(
         flags.end(),
-        {text_flag("--arch", "ARCH", "With --device cuda, the GPU to compile for (default sm_90)",
+        {switch_flag("--grad", "Hold the gradients against finite differences", checks_gradients_),
+         text_flag("--arch", "ARCH", "With --device cuda, the GPU to compile for (default sm_90)",
                    architecture_),
          text_flag("--save-graphs", "DIR", "Write the graph after each pass, and the .cu sources",
                    graph_folder_)});
@@ -32,6 +69,7 @@ class CheckCommand : public Command {
     Observers observers = graph_saver(graph_folder_);
     std::vector<Kernel> kernels;
     const bool is_for_gpu = names_gpu(model_.device);
+    const std::string chosen_device = model_.device;
     if (is_for_gpu) {
       // Every device is given the same kernels, so they can be collected with no GPU at hand.
       model_.device = "cpu";
@@ -52,10 +90,20 @@ class CheckCommand : public Command {
     for (const auto& [name, type] : outputs.value_or(std::vector<Named<TensorType>>{})) {
       print_line(str("  ", name, ": ", type));
     }
-    return ExitCode::Done;
+    return checks_gradients_ ? print_report(gradient_report(loaded, chosen_device))
+                             : ExitCode::Done;
   }
 
  private:
+  GradientReport gradient_report(const LoadedModel& loaded, const std::string& device) const {
+    SessionOptions options{.mode = model_.execution.mode.value_or(Mode::Graph),
+                           .fusion = model_.execution.fusion.value_or(true),
+                           .settings = model_.settings};
+    options.settings.constants = parse_constant_arguments(model_.constant_arguments);
+    options.settings.random_inputs = true;
+    return check_gradients(loaded.model, loaded.inputs, model_.execution.open(device), options);
+  }
+
   void compile_for_gpu(const std::vector<Kernel>& kernels) const {
     const std::filesystem::path folder = graph_folder_;
     int number = 0;
@@ -70,6 +118,7 @@ class CheckCommand : public Command {
   }
 
   ModelOptions model_;
+  bool checks_gradients_ = false;
   std::string architecture_ = "sm_90";
   std::string graph_folder_;
 };
