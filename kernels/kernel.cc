@@ -70,7 +70,8 @@ std::string describe(const PrefixSum& sum) {
 
 std::string describe(const ArgSort& sort) {
   return str("argsort ", sort.dtype, shape_text(Shape{sort.rows, sort.length}),
-             sort.descending ? " descending" : "");
+             sort.descending ? " descending" : "",
+             sort.needed < sort.length ? str(" needed=", sort.needed) : "");
 }
 
 }  // namespace

@@ -74,6 +74,8 @@ struct ArgSort {
   int64_t rows = 1;
   int64_t length = 1;
   bool descending = false;
+  // A device may leave the positions after this many in any order.
+  int64_t needed = INT64_MAX;
 };
 
 using Kernel = std::variant<Program, MatMul, Convolution, Scatter, PrefixSum, ArgSort>;

@@ -19,8 +19,10 @@ int64_t points_along(const std::vector<Axis>& axes, bool reduced) {
 // How far memory accesses jump along an axis, weighted by the amount of memory that each covers.
 double spread(const Program& program, const std::vector<Layout*>& layouts, size_t axis) {
   double total = 0;
+  size_t left = layouts.size();
   for (const Layout* layout : layouts) {
-    double covered = 1;
+    // Stores come last, and a scattered store costs more than a scattered load.
+    double covered = left-- <= program.stores.size() ? 2 : 1;
     for (size_t other = 0; other < program.axes.size(); ++other) {
       covered *= layout->strides[other] == 0 ? 1 : static_cast<double>(program.axes[other].size);
     }

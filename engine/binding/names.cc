@@ -139,8 +139,8 @@ class NameChecker {
 
 Globals declare_globals(const Model& model, const ModelSettings& settings) {
   Globals globals;
-  const auto declare = [&](const std::string& name, Value value, const Span& span) {
-    if (const auto [other, is_new] = globals.named.try_emplace(name, std::move(value)); !is_new) {
+  const auto declare = [&](const std::string& name, const Value& value, const Span& span) {
+    if (const auto [other, is_new] = globals.named.try_emplace(name, value); !is_new) {
       fail_at(span, "'", name, "' is already the name of a ",
               other->second.is<QueueHandle>() ? "queue" : "constant");
     }

@@ -51,9 +51,7 @@ class Value {
 
   Value() = default;
   template <typename T>
-  requires(!std::is_same_v<std::decay_t<T>, Value> && std::is_constructible_v<Data, T>)
-      Value(T&& data)
-      : data_(std::forward<T>(data)) {}  // NOLINT(bugprone-forwarding-reference-overload)
+  requires std::is_constructible_v<Data, T> Value(T data) : data_(std::move(data)) {}
   // Throws past the limit on a tuple's length.
   static Value tuple(Values items);
   template <typename T>

@@ -66,7 +66,7 @@ Value cumulative_sum(Args a) {
 Value sorted(const Array& x, int axis, bool descending, int64_t count) {
   require_int32_positions(x, axis);
   const int last = x.rank() - 1;
-  const Array order = emit<SortOrder>({move_axis(x, axis, last)}, descending);
+  const Array order = emit<SortOrder>({move_axis(x, axis, last)}, descending, count);
   const Array positions = move_axis(slice(order, last, 0, count), last, axis);
   return Value::tuple(Arrays{gather(x, cast(positions, DType::Int64), axis), positions});
 }

@@ -234,7 +234,7 @@ class Fuser {
     }
     if (const auto* sort = node.as<SortOrder>()) {
       const ArgSort kernel{dtype, element_count(first) / first.back(), first.back(),
-                           sort->descending()};
+                           sort->descending(), sort->needed()};
       return PlannedKernel{kernel, node.inputs, node.outputs};
     }
     return std::nullopt;

@@ -15,7 +15,9 @@ struct Use {
   ValueId value;
   Grid::LayoutId layout;
 
-  auto operator<=>(const Use&) const = default;
+  bool operator<(const Use& other) const {
+    return std::pair(value, layout) < std::pair(other.value, other.layout);
+  }
 };
 
 // A kernel over values of the graph that is being fused.

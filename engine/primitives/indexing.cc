@@ -39,7 +39,11 @@ Types Gather::result_types(const Types& inputs) const {
 }
 
 Array Gather::transposed(const Application& at, const Array& cotangent, size_t) const {
-  return scatter(zeros(at.inputs[1].type()), at.inputs[0], cotangent, axis_, true);
+  // Repeats of an index add up in float32 at least.
+  const Array wide = cast(cotangent, promote(cotangent.dtype(), DType::Float32));
+  const Array sums =
+      scatter(zeros(wide.type().with_shape(at.inputs[1].shape())), at.inputs[0], wide, axis_, true);
+  return cast(sums, cotangent.dtype());
 }
 
 Array Gather::with_batch_axis(const Arrays& inputs) const {
@@ -78,7 +82,7 @@ Array ScatterInto::with_batch_axis(const Arrays& inputs) const {
 }
 
 std::string SortOrder::text() const {
-  return descending_ ? "sort_order descending" : "sort_order";
+  return str("sort_order needed=", needed_, descending_ ? " descending" : "");
 }
 
 Types SortOrder::result_types(const Types& inputs) const {
@@ -87,7 +91,7 @@ Types SortOrder::result_types(const Types& inputs) const {
 }
 
 std::vector<Batched> SortOrder::batch(const Batch&, const std::vector<Batched>& inputs) const {
-  return {{emit<SortOrder>({inputs[0].array}, descending_), true}};
+  return {{emit<SortOrder>({inputs[0].array}, descending_, needed_), true}};
 }
 
 }  // namespace graphrun

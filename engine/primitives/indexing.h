@@ -59,12 +59,13 @@ class ScatterInto final : public Linear {
   bool accumulates_;
 };
 
-// The int32 positions that sort the last axis.
+// The int32 positions that sort the last axis. Only the first `needed` are sure to be in order.
 class SortOrder final : public Primitive {
  public:
-  explicit SortOrder(bool descending) : descending_(descending) {}
+  SortOrder(bool descending, int64_t needed) : descending_(descending), needed_(needed) {}
 
   bool descending() const { return descending_; }
+  int64_t needed() const { return needed_; }
 
   std::string text() const override;
   Types result_types(const Types& inputs) const override;
@@ -72,6 +73,7 @@ class SortOrder final : public Primitive {
 
  private:
   bool descending_;
+  int64_t needed_;
 };
 
 }  // namespace graphrun

@@ -135,16 +135,17 @@ Term RandomFunction::unary(Term x) {
 }
 
 Term RandomFunction::binary(Term x) {
-  const Term y =
+  Term y =
       dice_.one_in(5) && x.dtype != DType::Bool ? Term{"2", x.dtype, {}, true, 2, 1} : partner(x);
   Term result = mixed(x, y);
   const auto name =
       dice_.pick<std::string>({"Add", "Sub", "Mul", result.is_exact ? "Maximum" : "Add"});
   result.bound = name == "Mul" ? x.bound * y.bound : x.bound + y.bound;
   result.grain = name == "Mul" ? x.grain * y.grain : result.grain;
-  const bool swaps = dice_.one_in(2);
-  return renamed(result,
-                 str(name, "(", swaps ? y.text : x.text, ", ", swaps ? x.text : y.text, ")"));
+  if (dice_.one_in(2)) {
+    std::swap(x, y);
+  }
+  return renamed(result, str(name, "(", x.text, ", ", y.text, ")"));
 }
 
 Term RandomFunction::choice(Term x) {

@@ -152,15 +152,17 @@ Arrays Builder::settle_slots(const Trace& trace, Arrays outputs) {
   return outputs;
 }
 
-Buffer Builder::buffer_of(Array array) {
-  Array::Cell& cell = *array.cell_;
+Buffer Builder::buffer_of(
+    Array array) {  // NOLINT(performance-unnecessary-value-param): it is emptied
+
   if (!array.has_value()) {
     throw UnknownValue();
   }
-  if (!cell.buffer) {
-    cell.buffer = runtime_.device().upload(*cell.host);
+  const std::shared_ptr<Array::Cell> cell = std::move(array.cell_);
+  if (!cell->buffer) {
+    cell->buffer = runtime_.device().upload(*cell->host);
   }
-  return array.cell_.use_count() == 1 ? std::move(cell.buffer) : cell.buffer;
+  return cell.use_count() == 1 ? std::move(cell->buffer) : cell->buffer;
 }
 
 Array Builder::read_slot(Slot slot) {

@@ -141,9 +141,9 @@ class Builder {
 };
 
 template <typename Kind, typename... Attributes>
-Array emit(Arrays inputs, Attributes&&... attributes) {
+Array emit(const Arrays& inputs, Attributes&&... attributes) {
   const auto primitive = std::make_shared<const Kind>(std::forward<Attributes>(attributes)...);
-  return std::move(Builder::current().emit(primitive, std::move(inputs)).front());
+  return std::move(Builder::current().emit(primitive, inputs).front());
 }
 
 inline Types types_of(const Arrays& arrays) {

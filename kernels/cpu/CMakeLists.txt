@@ -1,13 +1,16 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy>=1.0)
+pkg_check_modules(HIGHWAY REQUIRED libhwy>=1.0)
 
 set(vector_sources gemm.cc machine.cc staging.cc vector_math.cc)
 set(loop_sources array_loops.cc convolution.cc scatter.cc sequences.cc staging.cc)
 add_library(graphrun_cpu STATIC
   ${vector_sources} ${loop_sources}
-  arithmetic.cc assembler.cc cpu_device.cc fused.cc matmul.cc schedule.cc stages.cc thread_pool.cc)
-target_link_libraries(graphrun_cpu PUBLIC graphrun_tensor PRIVATE PkgConfig::HIGHWAY Threads::Threads)
+  arithmetic.cc assembler.cc cpu_device.cc fused.cc instruction_sets.cc matmul.cc schedule.cc
+  stages.cc thread_pool.cc)
+target_link_libraries(graphrun_cpu PUBLIC graphrun_tensor PRIVATE Threads::Threads)
+# Only Highway's headers: see instruction_sets.h.
+target_include_directories(graphrun_cpu SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIRS})
 
 # The machine's steps are tail calls, which only optimised code makes, debug builds included.
 set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS -O2)
@@ -18,11 +21,11 @@ target_compile_options(graphrun_cpu PRIVATE -fno-strict-aliasing -fno-math-errno
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The baseline is the oldest instruction set that Highway has real vectors for.
   target_compile_options(graphrun_cpu PRIVATE -mssse3)
-  set(targets "HWY_SSSE3|HWY_AVX2|HWY_AVX3")
+  target_compile_definitions(graphrun_cpu
+    PRIVATE HWY_COMPILE_ALL_ATTAINABLE "HWY_DISABLED_TARGETS=(~(HWY_SSSE3|HWY_AVX2|HWY_AVX3))")
 else()
-  set(targets "HWY_NEON")
+  target_compile_definitions(graphrun_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
 endif()
-target_compile_definitions(graphrun_cpu PRIVATE "HWY_DISABLED_TARGETS=(~(${targets}))")
 
 graphrun_test(cpu_test
   SOURCES cpu_device_test.cc thread_pool_test.cc

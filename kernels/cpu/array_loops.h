@@ -9,7 +9,7 @@ namespace graphrun::cpu {
 // Vectorised mathematics, or null if there is none for this operation and lane.
 SegmentFunction vector_math_loop(Op op, DType lane);
 
-// One element at a time: integer division and powers, remainders, and the order of uint64.
+// One element at a time: 64-bit division and powers, float64 Erf, and the order of uint64.
 SegmentFunction scalar_loop(Op op, DType dtype);
 
 // From the lanes of one dtype to those of another, by the rule of Cast.

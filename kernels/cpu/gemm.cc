@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/instruction_sets.h"
 #include "kernels/tensor/shape.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -198,10 +199,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graphrun::cpu {
 
-HWY_EXPORT(target_gemm);
-
 Gemm gemm_for(DType dtype) {
-  return HWY_DYNAMIC_DISPATCH(target_gemm)(dtype);
+  return BEST_VERSION(target_gemm)(dtype);
 }
 
 }  // namespace graphrun::cpu

@@ -1,6 +1,7 @@
 #include "kernels/cpu/machine.h"
 
 #include "kernels/cpu/dispatch.h"
+#include "kernels/cpu/instruction_sets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/machine.cc"
@@ -160,10 +161,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graphrun::cpu {
 
-HWY_EXPORT(target_machine);
-
 const Machine& Machine::get() {
-  return *HWY_DYNAMIC_DISPATCH(target_machine)();
+  return *BEST_VERSION(target_machine)();
 }
 
 }  // namespace graphrun::cpu

@@ -10,8 +10,31 @@ namespace {
 constexpr int64_t kColumns = 256;
 
 template <typename T>
+using Total = std::conditional_t<std::is_integral_v<T>, T, double>;
+
+template <typename T>
+void sum_along_row(const T* input, T* output, int64_t length) {
+  Total<T> total = 0;
+  for (int64_t position = 0; position < length; ++position) {
+    total += input[position];
+    output[position] = static_cast<T>(total);
+  }
+}
+
+template <typename T>
+void sum_down_columns(const T* input, T* output, const PrefixSum& sum, int64_t columns) {
+  std::array<Total<T>, kColumns> totals;
+  std::fill_n(totals.begin(), columns, 0);
+  for (int64_t line = 0; line < sum.length * sum.inner; line += sum.inner) {
+    for (int64_t column = 0; column < columns; ++column) {
+      totals[column] += input[line + column];
+      output[line + column] = static_cast<T>(totals[column]);
+    }
+  }
+}
+
+template <typename T>
 std::unique_ptr<HostExecutable> prefix_sum_of(const PrefixSum& sum, ThreadPool& threads) {
-  using Total = std::conditional_t<std::is_integral_v<T>, T, double>;
   return executable_of([sum, &threads](Buffers buffers) {
     const int64_t chunks = divide_up(sum.inner, kColumns);
     const int64_t cost = sum.length * std::min(sum.inner, kColumns) * 4;
@@ -21,13 +44,10 @@ std::unique_ptr<HostExecutable> prefix_sum_of(const PrefixSum& sum, ThreadPool& 
       const int64_t start = item / chunks * sum.length * sum.inner + first;
       const T* input = static_cast<const T*>(buffers[0]) + start;
       T* output = static_cast<T*>(buffers[1]) + start;
-      std::array<Total, kColumns> totals;
-      std::fill_n(totals.begin(), columns, 0);
-      for (int64_t line = 0; line < sum.length * sum.inner; line += sum.inner) {
-        for (int64_t column = 0; column < columns; ++column) {
-          totals[column] += input[line + column];
-          output[line + column] = static_cast<T>(totals[column]);
-        }
+      if (sum.inner == 1) {
+        sum_along_row(input, output, sum.length);
+      } else {
+        sum_down_columns(input, output, sum, columns);
       }
     });
   });
@@ -80,7 +100,9 @@ std::unique_ptr<HostExecutable> prepare(const ArgSort& sort, ThreadPool& threads
     threads.for_each(sort.rows, sort.length * 100, [&](int64_t row, std::byte* scratch) {
       const std::span entries(reinterpret_cast<Entry*>(scratch), sort.length);
       fill(buffers[0], row * sort.length, sort.descending, entries);
-      std::sort(entries.begin(), entries.end());
+      const auto needed = entries.begin() + std::min(sort.needed, sort.length);
+      std::nth_element(entries.begin(), needed, entries.end());
+      std::sort(entries.begin(), needed);
       std::ranges::transform(entries, static_cast<int32_t*>(buffers[1]) + row * sort.length,
                              &Entry::second);
     });

@@ -3,6 +3,7 @@
 
 #include "kernels/cpu/array_loops.h"
 #include "kernels/cpu/dispatch.h"
+#include "kernels/cpu/instruction_sets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/staging.cc"
@@ -124,20 +125,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graphrun::cpu {
 
-HWY_EXPORT(target_stage_in);
-HWY_EXPORT(target_stage_out);
-HWY_EXPORT(target_addresses);
-
 SegmentFunction stage_in_loop(int64_t element_size) {
-  return HWY_DYNAMIC_DISPATCH(target_stage_in)(element_size);
+  return BEST_VERSION(target_stage_in)(element_size);
 }
 
 SegmentFunction stage_out_loop(int64_t element_size) {
-  return HWY_DYNAMIC_DISPATCH(target_stage_out)(element_size);
+  return BEST_VERSION(target_stage_out)(element_size);
 }
 
 SegmentFunction address_loop(int64_t element_size) {
-  return HWY_DYNAMIC_DISPATCH(target_addresses)(element_size);
+  return BEST_VERSION(target_addresses)(element_size);
 }
 
 }  // namespace graphrun::cpu

@@ -2,6 +2,7 @@
 // are rare, are done again by the C library.
 #include "kernels/cpu/array_loops.h"
 #include "kernels/cpu/dispatch.h"
+#include "kernels/cpu/instruction_sets.h"
 #include "kernels/op_math.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -69,6 +70,33 @@ HWY_INLINE Estimate<Floats> power(Floats x, Floats y) {
   const auto is_real = hn::Or(x > floats(0), hn::Floor(y) == y);
   return {hn::IfThenElse(is_even, result, hn::CopySign(result, x)),
           hn::And(hn::And(is_ordinary(size), hn::IsFinite(y)), is_real)};
+}
+
+// Doubles hold the quotient of two floats or int32s well enough to truncate it rightly, and the
+// remainder exactly.
+template <Op kOp, typename V>
+HWY_INLINE V divide_in_doubles(V x, V y) {
+  const hn::DFromV<V> narrow;
+  const hn::Rebind<double, decltype(narrow)> wide;
+  const auto dividend = hn::PromoteTo(wide, x);
+  const auto divisor = hn::PromoteTo(wide, y);
+  const auto quotient = hn::Trunc(dividend / divisor);
+  return hn::DemoteTo(narrow, kOp == Op::Div ? quotient : dividend - quotient * divisor);
+}
+
+template <Op kOp, typename V>
+requires(kOp == Op::Div || kOp == Op::Mod) HWY_INLINE Estimate<V> estimate(V x, V y) {
+  const hn::DFromV<V> d;
+  const hn::Half<decltype(d)> half;
+  const V result =
+      hn::Combine(d, divide_in_doubles<kOp>(hn::UpperHalf(half, x), hn::UpperHalf(half, y)),
+                  divide_in_doubles<kOp>(hn::LowerHalf(half, x), hn::LowerHalf(half, y)));
+  if constexpr (std::is_integral_v<hn::TFromV<V>>) {
+    return {result, hn::Or(y > all(y, 0), y < all(y, -1))};
+  } else {
+    return {hn::CopySign(result, x),
+            hn::And(hn::IsFinite(y), hn::Abs(x) < hn::Abs(y) * all(y, 0x1p24))};
+  }
 }
 
 template <Op kOp, typename V>
@@ -149,7 +177,7 @@ SegmentFunction loop_for(Op op) {
     return found;
   }
   if constexpr (std::is_same_v<T, float>) {
-    return with_op<SegmentFunction, Op::Pow>(op, loop);
+    return with_op<SegmentFunction, Op::Pow, Op::Mod>(op, loop);
   } else {
     return with_op<SegmentFunction, Op::Exp, Op::Tanh, Op::Sigmoid>(op, loop);
   }
@@ -158,7 +186,11 @@ SegmentFunction loop_for(Op op) {
 }  // namespace
 
 SegmentFunction target_math_loop(Op op, DType lane) {
-  if (!is_float(lane)) {
+  if (lane == DType::Int32) {
+    return with_op<SegmentFunction, Op::Div, Op::Mod>(
+        op, []<Op kOp>(OpTag<kOp>) { return math_loop<kOp, int32_t>; });
+  }
+  if (lane == DType::Int64) {
     return nullptr;
   }
   return lane == DType::Float32 ? loop_for<float>(op) : loop_for<double>(op);
@@ -170,10 +202,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graphrun::cpu {
 
-HWY_EXPORT(target_math_loop);
-
 SegmentFunction vector_math_loop(Op op, DType lane) {
-  return HWY_DYNAMIC_DISPATCH(target_math_loop)(op, lane);
+  return BEST_VERSION(target_math_loop)(op, lane);
 }
 
 }  // namespace graphrun::cpu
