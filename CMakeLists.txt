@@ -65,3 +65,10 @@ add_subdirectory(kernels)
 add_subdirectory(format)
 add_subdirectory(engine)
 add_subdirectory(cli)
+
+if(GRAPHRUN_TESTS)
+  # To mend a failure: build/graphrun ops --markdown > docs/operators.md
+  add_test(NAME operator_reference
+    COMMAND sh -c "\"$0\" ops --markdown | diff docs/operators.md -" $<TARGET_FILE:graphrun>
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()

@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Measures how graphrun's costs grow: with a model's length, and with a tensor updated in a loop."""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+ROW_UPDATES = """\
+inputs: {{x: {{shape: [{rows}, 250], init: ones}}, turns: {turns}}}
+nodes:
+  - i = 0
+  - while: i < turns
+    do:
+      - x = InplaceUpdate(x, x[i % 1000][none] + 1, (i + 1) % 1000)
+      - i = i + 1
+outputs: {{y: "x[5, 0]"}}
+"""
+
+
+def long_model(statements: int) -> str:
+    dice = random.Random(0)
+    lines = [
+        "inputs: {v0: {shape: [8, 16], init: normal}, w: {shape: [16, 16], init: normal}}",
+        "nodes:",
+    ]
+    for index in range(1, statements + 1):
+        last = f"v{index - 1}"
+        earlier = f"v{max(0, index - dice.randint(1, 20))}"
+        choices = [
+            f"{last} + {earlier}",
+            f"{last} * {dice.random():.4f}",
+            f"{last} @ w",
+            f"{last} - ReduceMean({earlier}, 1, true)",
+            f"Tanh({last})",
+            f"Softmax({last})",
+        ]
+        lines.append(f"  - v{index} = {dice.choice(choices)}")
+    return "\n".join([*lines, f"outputs: [v{statements}]", ""])
+
+
+def bench(program: Path, model: str, runs: int) -> dict[str, float]:
+    """What `bench --json` prints, and the process's peak memory as `resident_mb`."""
+    with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
+        file.write(model)
+        file.flush()
+        command = [str(program), "bench", file.name, "--json", "--warmup", "0", "--runs", str(runs)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            assert process.stdout is not None
+            figures: dict[str, float] = json.load(process.stdout)
+            usage = os.wait4(process.pid, 0)[2]
+    return figures | {"resident_mb": usage.ru_maxrss / 1024}
+
+
+def report_compilation(program: Path, rounds: int) -> None:
+    models = [long_model(10_000), long_model(100_000)]
+    results = [[bench(program, model, 1) for model in models] for _ in range(rounds)]
+    for key in ("load_ms", "compile_ms", "resident_mb"):
+        short, long = (min(pair[side][key] for pair in results) for side in (0, 1))
+        print(
+            f"{key}: {short:.0f} at 10,000 statements, {long:.0f} at 100,000: {long / short:.1f}x"
+        )
+
+
+def report_row_updates(program: Path) -> None:
+    # The difference of two lengths leaves out the one copy of the input.
+    for rows in (1_000, 100_000):
+        few, many = (
+            bench(program, ROW_UPDATES.format(rows=rows, turns=turns), 10)["min_ms"]
+            for turns in (1_000, 101_000)
+        )
+        print(f"a row update in {rows // 1000} MB: {(many - few) / 100:.2f} microseconds a turn")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=ROOT / "build/graphrun")
+    parser.add_argument("--rounds", type=int, default=3, help="the best counts")
+    options = parser.parse_args()
+    report_compilation(options.program, options.rounds)
+    report_row_updates(options.program)
+
+
+if __name__ == "__main__":
+    main()
