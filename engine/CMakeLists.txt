@@ -7,6 +7,7 @@ add_library(graphrun_engine STATIC
   interpreter/derivatives.cc interpreter/expressions.cc interpreter/group.cc
   interpreter/indexing.cc interpreter/interpreter.cc interpreter/mapping.cc
   interpreter/signature.cc interpreter/tree.cc interpreter/value.cc
+  interpreter/calls.cc interpreter/sequences.cc interpreter/statements.cc
   operators/activation.cc operators/attention.cc operators/binary.cc operators/calls.cc
   operators/creation.cc operators/effect.cc operators/einsum.cc operators/image.cc
   operators/index.cc operators/linear.cc operators/loss.cc operators/normalisation.cc
@@ -32,3 +33,4 @@ graphrun_test(engine_test
     testing/random_function.cc testing/random_model.cc testing/random_model_test.cc
   LIBRARIES graphrun_verify graphrun_devices)
 graphrun_test(allocation_test SOURCES allocation_test.cc LIBRARIES graphrun_engine graphrun_devices)
+add_subdirectory(oracles)

@@ -79,6 +79,8 @@ class Interpreter {
 
   void execute(const Statement& statement, Frame& frame);
   void assign(const Target& target, Value value, Frame& frame);
+  // Whether an observer wants to see each value that is bound now.
+  static bool is_observed();
   void count_statement();
   void nest();
 

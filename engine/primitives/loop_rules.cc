@@ -93,12 +93,13 @@ Tangents Loop::counted_vjp(const Arrays& inputs, const Tangents& cotangents,
   const size_t live_count = chosen(carried, live).size();
   const Types summed = chosen(types_of(given.constants), found.constants);
 
-  const Arrays saved = part(loop(trip_, given.carries, given.sequences,
-                                 [&](const Arrays& carries, const Arrays& slices) {
-                                   const Arrays next = turn(carries, slices, given.constants);
-                                   return joined(part(next, 0, carries_), carries);
-                                 }),
-                            carries_);
+  const auto turn_and_save = [&](const Arrays& carries, const Arrays& slices) {
+    return joined(part(turn(carries, slices, given.constants), 0, carries_), carries);
+  };
+  const Arrays saved = part(loop(trip_, given.carries, given.sequences, turn_and_save), carries_);
+
+  // Going back, the carries are the live cotangents and then the sums for the constants. The
+  // slices are the saved carries, the sequences, and the cotangents of the stacks.
   const auto turn_back = [&](const Arrays& carries, const Arrays& slices) {
     const size_t varying = carries_ + sequences_;
     const Tangents seeds =

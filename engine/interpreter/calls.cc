@@ -1,0 +1,112 @@
+// Calls of functions, plain and through jit.
+#include "engine/interpreter/interpreter.h"
+#include "engine/operators/table.h"
+#include "engine/trace/finally.h"
+
+namespace graphrun {
+namespace {
+
+constexpr int kDeepestCall = 1000;
+
+Value call_transformed(Interpreter& interpreter, const Transformed& function,
+                       CallArguments arguments) {
+  try {
+    return function.rule(interpreter, function.settings, std::move(arguments));
+  } catch (const SourceError&) {
+    throw;
+  } catch (const Error& error) {
+    fail(function.name, ": ", error.what());
+  }
+}
+
+// Tells chains of calls apart, since each has its own place in error messages.
+int64_t chain_key(const OriginPtr& site) {
+  size_t key = 0;
+  for (const Origin* call = site.get(); call != nullptr; call = call->caller.get()) {
+    key = hash_together(key, call->span.begin);
+  }
+  return static_cast<int64_t>(key);
+}
+
+}  // namespace
+
+Value Interpreter::call_function(const Function& function, CallArguments arguments,
+                                 OriginPtr site) {
+  const Finally leave([this] { --call_depth_; });
+  if (++call_depth_ > kDeepestCall) {
+    fail("calls are nested past the limit of 1,000",
+         Builder::current().is_recording() ? "; if a tensor decides when the recursion ends, it "
+                                             "needs --mode pynative, outside jit and vmap"
+                                           : "");
+  }
+  count_statement();
+  Values inputs = bind_arguments(function.name, scope_of(function).signature, std::move(arguments));
+  Value outputs = run_body(function, std::move(inputs), std::move(site));
+  if (function.outputs.empty()) {
+    return None{};
+  }
+  return function.outputs.size() == 1 && outputs.items()->size() == 1 ? outputs.items()->front()
+                                                                      : outputs;
+}
+
+Value Interpreter::call(const Value& callee, CallArguments arguments) {
+  if (const auto* op = callee.as<const Operator*>()) {
+    return operators_.call(**op, std::move(arguments));
+  }
+  if (const auto* function = callee.as<const Function*>()) {
+    return (*function)->is_jit ? call_compiled(callee, std::move(arguments))
+                               : call_function(**function, std::move(arguments),
+                                               Builder::current().origin((*function)->name));
+  }
+  if (const auto* transformed = callee.as<std::shared_ptr<const Transformed>>()) {
+    return call_transformed(*this, **transformed, std::move(arguments));
+  }
+  fail(callee, " cannot be called");
+}
+
+Value Interpreter::call(std::string_view op, Values arguments) {
+  return operators_.call(*find_operator(op), {std::move(arguments)});
+}
+
+// Eager calls from anywhere share one graph, whose nodes all point to this one changing site.
+OriginPtr Interpreter::site_for_jit(const Function& function) {
+  OriginPtr site = Builder::current().origin(function.name);
+  if (Builder::current().is_recording() || is_observed()) {
+    return site;
+  }
+  std::shared_ptr<Origin>& shared = jit_sites_[&function];
+  shared = shared ? shared : std::make_shared<Origin>();
+  *shared = *site;
+  return shared;
+}
+
+Value Interpreter::call_compiled(const Value& callee, CallArguments arguments) {
+  const auto* function = callee.as<const Function*>();
+  const OriginPtr site =
+      function != nullptr ? site_for_jit(**function) : Builder::current().origin();
+  const auto call_plainly = [&](CallArguments given) {
+    return function != nullptr ? call_function(**function, std::move(given), site)
+                               : call(callee, std::move(given));
+  };
+  if (is_observed()) {
+    return call_plainly(std::move(arguments));
+  }
+  // The last three are all else that its graph can depend on.
+  Values key = {
+      Value::tuple(std::move(arguments.positional)),
+      Value::tuple(each(arguments.keywords, [](const auto& keyword) { return keyword.value; })),
+      Value::tuple(each(arguments.keywords, [](const auto& keyword) { return keyword.name; })),
+      callee,
+      Value::tuple(each(globals_.symbols, [](const auto& symbol) { return symbol.second; })),
+      Builder::current().is_differentiating(),
+      Builder::current().is_recording() ? chain_key(site) : 0};
+  return compiled_.call(std::move(key), [&](const Values& inner) {
+    CallArguments traced{*inner[0].items(), arguments.keywords};
+    for (size_t index = 0; index < traced.keywords.size(); ++index) {
+      traced.keywords[index].value = (*inner[1].items())[index];
+    }
+    return call_plainly(std::move(traced));
+  });
+}
+
+}  // namespace graphrun

@@ -1,0 +1,110 @@
+// Runs statements, within the limits on their number and depth.
+#include "engine/interpreter/control_flow.h"
+#include "engine/interpreter/convert.h"
+#include "engine/interpreter/interpreter.h"
+#include "engine/runtime/runtime.h"
+#include "engine/trace/finally.h"
+#include "kernels/tensor/overloaded.h"
+
+namespace graphrun {
+namespace {
+
+void require_statement_count(int64_t count) {
+  if (count > 100'000'000) {
+    fail(
+        "building the graph would pass the limit of 100 million statements; a loop written with "
+        "scan or while is not unrolled");
+  }
+}
+
+void show_value(const std::string& name, const Value& value, const Frame& frame) {
+  Builder& builder = Builder::current();
+  if (const auto* array = value.as<Array>()) {
+    builder.runtime().observers().on_value({name, frame.caller ? frame.caller->callee : "",
+                                            builder.origin()->span, builder.value_of(*array)});
+  }
+  for (size_t index = 0; value.items() != nullptr && index < value.items()->size(); ++index) {
+    show_value(str(name, ".", index), (*value.items())[index], frame);
+  }
+}
+
+}  // namespace
+
+bool Interpreter::is_observed() {
+  const Builder& builder = Builder::current();
+  return builder.runtime().observers().on_value && !builder.is_recording();
+}
+
+void Interpreter::assign(const Target& target, Value value, Frame& frame) {
+  if (target.slot >= 0) {
+    if (is_observed()) {
+      show_value(frame.names[target.slot], value, frame);
+    }
+    frame.locals[target.slot] = std::move(value);
+    return;
+  }
+  const bool is_sequence = value.is<Tuple>() || value.is<Range>() || value.is<const Group*>() ||
+                           (value.is_tensor() && to_array(value).rank() > 0);
+  if (!is_sequence || length_of(value) != std::ssize(target.members)) {
+    fail_in_calls(target.span, frame.caller,
+                  str("cannot unpack ", value, " into ", counted(target.members.size(), "name")));
+  }
+  for (int64_t index = 0; index < std::ssize(target.members); ++index) {
+    assign(target.members[index], item_of(value, index), frame);
+  }
+}
+
+void Interpreter::count_statement() {
+  Builder& builder = Builder::current();
+  statements_ = builder.is_recording() ? statements_ + 1 : 0;
+  require_statement_count(statements_);
+  builder.runtime().check_deadline();
+}
+
+void Interpreter::execute(const Statement& statement, Frame& frame) {
+  match(
+      statement.form,
+      [&](const syntax::Bind& bind) {
+        Value value = evaluate(bind.value, frame);
+        if (bind.target) {
+          assign(*bind.target, std::move(value), frame);
+        }
+      },
+      [&](const syntax::For& loop) {
+        const Value items = evaluate(loop.items, frame);
+        const Value fixed = items.is_tensor() ? to_array(items) : items;
+        const int64_t length = at_place(loop.items.span, frame, [&] { return length_of(fixed); });
+        require_statement_count(Builder::current().is_recording() ? length : 0);
+        for (int64_t index = 0; index < length; ++index) {
+          assign(loop.target, item_of(fixed, index), frame);
+          execute(loop.body, frame);
+        }
+      },
+      [&](const syntax::If& choice) { execute_if(*this, choice, frame); },
+      [&](const syntax::While& loop) { execute_while(*this, loop, frame); });
+}
+
+void Interpreter::execute(const Block& block, Frame& frame) {
+  // An empty loop has to end too.
+  if (block.empty()) {
+    count_statement();
+  }
+  for (const Statement& statement : block) {
+    at_place(statement.span, frame, [&] {
+      const Finally leave([this] { --nesting_; });
+      nest();
+      count_statement();
+      execute(statement, frame);
+    });
+  }
+}
+
+void Interpreter::nest() {
+  // Keeps well within the stack that the program asks for.
+  constexpr int kDeepest = 20'000;
+  if (++nesting_ > kDeepest) {
+    fail("calls, statements and expressions are together nested past the limit of 20,000");
+  }
+}
+
+}  // namespace graphrun
