@@ -63,7 +63,7 @@ struct Derivatives {
 };
 
 Tensor central_difference(const Tensor& ahead, const Tensor& behind) {
-  const Tensor slope(ahead.type());
+  Tensor slope(ahead.type());
   for (int64_t index = 0; index < slope.count(); ++index) {
     const double change = ahead.elements<double>()[index] - behind.elements<double>()[index];
     slope.elements<double>()[index] = change / (2 * kStep);

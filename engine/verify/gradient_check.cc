@@ -238,7 +238,7 @@ GradientReport check_gradients(const std::shared_ptr<const Model>& model,
   try {
     return check_with({bound, DType::Float64, device, options}, options.settings.seed);
   } catch (const Error&) {
-    // A loop that starts from a plain 0.0 cannot carry float64. Any other fault comes again.
+    // A loop whose first value is float32 cannot carry float64. Any other fault comes again.
     return check_with({bound, DType::Float32, device, options}, options.settings.seed);
   }
 }

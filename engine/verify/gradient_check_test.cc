@@ -101,9 +101,10 @@ outputs: {before: before, after: x * w, mean: mean, queued: QueuePop(line)}
 TEST_CASE("a loop that can carry only float32 is checked in that") {
   const GradientReport report = report_on(R"yaml(
 inputs: {x: [0.5, 1.5]}
+functions:
+  add: {inputs: [sum, item], outputs: [sum + Exp(item), item]}
 nodes:
-  - total = 0.0
-  - {while: total < 5, do: [total = total + ReduceSum(Exp(x)) / 3]}
+  - total = scan(add, ReduceSum(Eye(2)), x)[0]
 outputs: {right: total, wrong: total * StopGradient(x)}
 )yaml");
   CHECK(report.precision == DType::Float32);
