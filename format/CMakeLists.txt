@@ -7,13 +7,22 @@ add_library(graphrun_format STATIC
   # Text, files and places in them.
   excerpt.cc input_file.cc natural_order.cc number.cc output_file.cc source.cc unicode.cc
   # YAML and JSON.
-  document.cc json_reader.cc tree_builder.cc yaml_advice.cc yaml_reader.cc
+  document.cc document_writer.cc json_reader.cc tree_builder.cc yaml_advice.cc yaml_reader.cc
   # Expressions.
-  lexer.cc parser.cc token_stream.cc
+  expression_writer.cc lexer.cc parser.cc syntax_walk.cc token_stream.cc
   # Models, tests and flags.
-  arguments.cc expression_reader.cc function_reader.cc model_file.cc suite.cc tensor_reader.cc
+  arguments.cc expression_reader.cc function_reader.cc model_file.cc model_writer.cc suite.cc
+  tensor_reader.cc
   # Tensors.
   initializer.cc npy.cc npz.cc print.cc safetensors.cc tensor_file.cc tensor_spec.cc)
+graphrun_unity(graphrun_format)
+
+file(READ model.schema.json MODEL_SCHEMA)
+string(STRIP "${MODEL_SCHEMA}" MODEL_SCHEMA)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS model.schema.json)
+configure_file(schema.cc.in schema.cc @ONLY)
+target_sources(graphrun_format PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/schema.cc)
+
 target_include_directories(graphrun_format PRIVATE ${LIBZIP_INCLUDE_DIR})
 target_link_libraries(graphrun_format
   PUBLIC graphrun_tensor
@@ -21,7 +30,10 @@ target_link_libraries(graphrun_format
           nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 graphrun_test(format_test
-  SOURCES arguments_test.cc document_test.cc model_file_test.cc natural_order_test.cc
-          output_file_test.cc parser_test.cc print_test.cc source_test.cc suite_test.cc
-          tensor_file_test.cc tensor_spec_test.cc
+  SOURCES arguments_test.cc document_test.cc model_file_test.cc model_writer_test.cc
+          natural_order_test.cc output_file_test.cc parser_test.cc print_test.cc source_test.cc
+          suite_test.cc tensor_file_test.cc tensor_spec_test.cc
   LIBRARIES graphrun_format)
+if(GRAPHRUN_TESTS)
+  graphrun_unity(format_test)
+endif()

@@ -1,10 +1,10 @@
 #include "format/parser.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "format/number.h"
+#include "format/spelling.h"
 #include "format/token_stream.h"
 #include "format/tree_builder.h"
 
@@ -12,52 +12,6 @@ namespace graphrun {
 namespace {
 
 using namespace syntax;
-
-// Python's, loosest first.
-enum class Precedence : uint8_t {
-  Or,
-  And,
-  Not,
-  Comparison,
-  BitOr,
-  BitXor,
-  BitAnd,
-  Sum,
-  Product,
-  Sign
-};
-
-struct Spelling {
-  Precedence precedence;
-  BinaryOperator op;
-  std::string_view symbol;
-  std::string_view second_symbol;
-};
-
-constexpr auto kBinaryOperators = std::to_array<Spelling>({
-    {Precedence::Or, BinaryOperator::Or, "or"},
-    {Precedence::And, BinaryOperator::And, "and"},
-    {Precedence::Comparison, BinaryOperator::Equal, "=="},
-    {Precedence::Comparison, BinaryOperator::NotEqual, "!="},
-    {Precedence::Comparison, BinaryOperator::Less, "<"},
-    {Precedence::Comparison, BinaryOperator::LessEqual, "<="},
-    {Precedence::Comparison, BinaryOperator::Greater, ">"},
-    {Precedence::Comparison, BinaryOperator::GreaterEqual, ">="},
-    {Precedence::Comparison, BinaryOperator::In, "in"},
-    {Precedence::Comparison, BinaryOperator::NotIn, "not", "in"},
-    {Precedence::Comparison, BinaryOperator::IsNot, "is", "not"},
-    {Precedence::Comparison, BinaryOperator::Is, "is"},
-    {Precedence::BitOr, BinaryOperator::BitOr, "|"},
-    {Precedence::BitXor, BinaryOperator::BitXor, "^"},
-    {Precedence::BitAnd, BinaryOperator::BitAnd, "&"},
-    {Precedence::Sum, BinaryOperator::Add, "+"},
-    {Precedence::Sum, BinaryOperator::Subtract, "-"},
-    {Precedence::Product, BinaryOperator::Multiply, "*"},
-    {Precedence::Product, BinaryOperator::Divide, "/"},
-    {Precedence::Product, BinaryOperator::FloorDivide, "//"},
-    {Precedence::Product, BinaryOperator::Modulo, "%"},
-    {Precedence::Product, BinaryOperator::MatrixMultiply, "@"},
-});
 
 ExpressionPtr share(Expression expression) {
   return std::make_shared<const Expression>(std::move(expression));
@@ -199,7 +153,7 @@ class Parser {
         tokens_.take();
       }
       result.operators.push_back(next->op);
-      result.operands.push_back(binary(static_cast<Precedence>(static_cast<int>(precedence) + 1)));
+      result.operands.push_back(binary(above(precedence)));
     }
     return result;
   }

@@ -12,7 +12,7 @@ namespace {
 constexpr int kPrefixSize = 8;
 constexpr std::string_view kMetadataKey = "__metadata__";
 
-std::string type_code(DType dtype) {
+std::string safetensors_code(DType dtype) {
   if (dtype == DType::Bool) {
     return "BOOL";
   }
@@ -24,7 +24,7 @@ std::string type_code(DType dtype) {
 
 DType dtype_of_code(const std::string& code) {
   for (DType dtype : kAllDTypes) {
-    if (type_code(dtype) == code) {
+    if (safetensors_code(dtype) == code) {
       return dtype;
     }
   }
@@ -110,9 +110,9 @@ void write_safetensors(OutputFile& file, const NamedTensors& tensors) {
         fail("a tensor in a .safetensors file cannot be called '", name, "'");
       }
       const int64_t end = offset + tensor.type().bytes();
-      entries[index] =
-          str(json_string(name), R"(:{"dtype":")", type_code(tensor.dtype()), R"(","shape":[)",
-              join(tensor.shape(), ","), R"(],"data_offsets":[)", offset, ",", end, "]}");
+      entries[index] = str(json_string(name), R"(:{"dtype":")", safetensors_code(tensor.dtype()),
+                           R"(","shape":[)", join(tensor.shape(), ","), R"(],"data_offsets":[)",
+                           offset, ",", end, "]}");
       data.emplace_back(tensor.bytes());
       offset = end;
     }

@@ -273,6 +273,15 @@ Initializer parse_initializer(const Excerpt& excerpt) {
   return initializer;
 }
 
+std::string initializer_text(const Initializer& initializer) {
+  std::vector<std::string> arguments;
+  for (const Scalar& argument : initializer.arguments) {
+    arguments.push_back(std::visit([](auto number) { return to_text(number); }, argument));
+  }
+  const auto form = std::ranges::find(kInitializers, initializer.kind, &InitializerForm::kind);
+  return str(form->name, arguments.empty() ? "" : str("(", join(arguments), ")"));
+}
+
 bool names_initializer(std::string_view text) {
   return find_initializer(text) != nullptr;
 }

@@ -19,6 +19,7 @@ TensorSpec parse_type(const Excerpt& excerpt);
 
 // `zeros`, `normal(0, 0.02)` and so on.
 Initializer parse_initializer(const Excerpt& excerpt);
+std::string initializer_text(const Initializer& initializer);
 bool names_initializer(std::string_view text);
 
 }  // namespace graphrun
