@@ -1,28 +1,18 @@
 // graphrun bench
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/json_object.h"
 #include "cli/model_options.h"
+#include "cli/profile.h"
+#include "cli/progress.h"
+#include "cli/stopwatch.h"
 
 namespace graphrun::cli {
 namespace {
-
-class Stopwatch {
- public:
-  // Since the last lap.
-  double lap_ms() {
-    const auto previous = std::exchange(start_, std::chrono::steady_clock::now());
-    return std::chrono::duration<double, std::milli>(start_ - previous).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 // Between the two nearest ranks, as NumPy does it.
 double quantile(const std::vector<double>& sorted, double fraction) {
@@ -50,13 +40,16 @@ class BenchCommand : public Command {
                  {count_flag("--warmup", "Runs before the clock starts (default 5)", 0, warmup_),
                   {Flag::Kind::Option, "--runs", "N", "Timed runs (default 30)",
                    [this](const std::string& text) { runs_ = parse_count(text, 1, kMostRuns); }},
+                  switch_flag("--profile", "Also list the kernels by time", with_profile_),
                   switch_flag("--json", "Print the figures as JSON", as_json_)});
     return flags;
   }
 
   ExitCode run() override {
     Stopwatch stopwatch;
-    const std::unique_ptr<Session> session = model_.load_to_run();
+    LoadedModel loaded = model_.load();
+    std::unique_ptr<Session>& session = loaded.session;
+    session->set_inputs(loaded.inputs);
     const double load_ms = stopwatch.lap_ms();
     double compile_ms = 0;
     if (model_.execution.mode != Mode::Pynative) {
@@ -64,12 +57,14 @@ class BenchCommand : public Command {
       compile_ms = stopwatch.lap_ms();
     }
     const std::vector<double> times = sorted_step_times(*session);
+    const Stats stats = session->stats();
+    session.reset();
     report({{"median_ms", quantile(times, 0.5)},
             {"min_ms", times.front()},
             {"p90_ms", quantile(times, 0.9)},
             {"load_ms", load_ms},
             {"compile_ms", compile_ms}},
-           session->stats());
+           stats, with_profile_ ? std::optional(profile_kernels(loaded)) : std::nullopt);
     return ExitCode::Done;
   }
 
@@ -79,16 +74,36 @@ class BenchCommand : public Command {
     for (int64_t run = 0; run < warmup_; ++run) {
       session.step();
     }
-    Stopwatch stopwatch;
+    Progress progress(runs_, "runs");
     for (double& time : times) {
+      Stopwatch stopwatch;
       session.step();
       time = stopwatch.lap_ms();
+      progress.advance();
     }
     std::ranges::sort(times);
     return times;
   }
 
-  void report(const std::vector<Named<double>>& times, const Stats& stats) const {
+  // In a session of its own, since waiting for each kernel would spoil the other figures.
+  Profile profile_kernels(const LoadedModel& loaded) const {
+    Profile profile(runs_);
+    SessionMaker sessions = loaded.sessions;
+    sessions.options.observers = {
+        .on_launch = [&profile](const LaunchRecord& launch) { profile.add(launch); }};
+    const std::unique_ptr<Session> session = sessions.open(loaded.model);
+    session->set_inputs(loaded.inputs);
+    for (int64_t run = -warmup_; run < runs_; ++run) {
+      if (run == 0) {
+        profile = Profile(runs_);
+      }
+      session->step();
+    }
+    return profile;
+  }
+
+  void report(const std::vector<Named<double>>& times, const Stats& stats,
+              const std::optional<Profile>& profile) const {
     if (as_json_) {
       JsonObject figures;
       for (const auto& [name, time] : times) {
@@ -97,6 +112,9 @@ class BenchCommand : public Command {
       figures.add("runs", runs_);
       figures.add("kernels", stats.kernels);
       figures.add("peak_bytes", stats.peak_bytes);
+      if (profile) {
+        figures.add_json("profile", profile->json());
+      }
       print_line(figures.json());
       return;
     }
@@ -107,12 +125,17 @@ class BenchCommand : public Command {
     print_line(str(padded("runs", kWidth), runs_));
     print_line(str(padded("kernels", kWidth), stats.kernels));
     print_line(str(padded("peak", kWidth), bytes_text(stats.peak_bytes)));
+    if (profile) {
+      print_line("");
+      profile->print();
+    }
   }
 
   ModelOptions model_;
   int64_t warmup_ = 5;
   int64_t runs_ = 30;
   bool as_json_ = false;
+  bool with_profile_ = false;
 };
 
 }  // namespace

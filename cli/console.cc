@@ -18,7 +18,10 @@ bool shows_colour(int descriptor) {
   return (no_colour == nullptr || *no_colour == '\0') && isatty(descriptor) != 0;
 }
 
+bool is_status_shown = false;
+
 bool write_line(std::FILE* stream, std::string_view text) {
+  show_status("");
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
          std::fputc('\n', stream) != EOF && std::fflush(stream) == 0;
 }
@@ -37,6 +40,13 @@ void print_note(std::string_view text) {
 
 void print_error(const std::exception& error) {
   print_note(render(error, shows_colour(STDERR_FILENO)));
+}
+
+void show_status(std::string_view text) {
+  if (is_status_shown || !text.empty()) {
+    std::fputs(str("\r\033[K", text).c_str(), stderr);
+  }
+  is_status_shown = !text.empty();
 }
 
 std::string coloured(std::string_view text, Colour colour) {

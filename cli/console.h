@@ -13,6 +13,9 @@ void print_line(std::string_view text);
 void print_note(std::string_view text);
 void print_error(const std::exception& error);
 
+// A line on stderr, for a terminal, that the next status or any other output replaces.
+void show_status(std::string_view text);
+
 enum class Colour : uint8_t { Red = 31, Green = 32, Yellow = 33 };
 
 // For stdout: unchanged unless that is a terminal and NO_COLOR is not set.

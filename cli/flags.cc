@@ -7,6 +7,22 @@
 #include "format/unicode.h"
 
 namespace graphrun::cli {
+namespace {
+
+Flag tolerance_flag(const std::string& name, std::string help, ToleranceSetting& setting) {
+  return {Flag::Kind::Option, name, "[NAME=]VALUE", std::move(help),
+          [&setting](const std::string& text) {
+            const size_t equals = text.rfind('=');
+            if (equals == std::string::npos) {
+              setting.for_all = parse_non_negative(text);
+            } else {
+              setting.by_output[text.substr(0, equals)] =
+                  parse_non_negative(text.substr(equals + 1));
+            }
+          }};
+}
+
+}  // namespace
 
 Flag switch_flag(std::string names, std::string help, bool& target) {
   return {Flag::Kind::Switch, std::move(names), "", std::move(help),
@@ -32,6 +48,11 @@ Flag list_flag(std::string names, std::string value_name, std::string help,
 Flag count_flag(std::string names, std::string help, int64_t least, int64_t& target) {
   return {Flag::Kind::Option, std::move(names), "N", std::move(help),
           [&target, least](const std::string& value) { target = parse_count(value, least); }};
+}
+
+void add_tolerance_flags(Flags& flags, Tolerances& tolerances) {
+  flags.push_back(tolerance_flag("--rtol", "Override the relative tolerance", tolerances.rtol));
+  flags.push_back(tolerance_flag("--atol", "Override the absolute tolerance", tolerances.atol));
 }
 
 int64_t parse_count(const std::string& text, int64_t least, int64_t most) {
@@ -76,6 +97,11 @@ int64_t parse_size(const std::string& text) {
   fail("expected a size such as 512M or 2G, not '", text, "'");
 }
 
+int parse_threads(const std::string& text) {
+  constexpr int kMostThreads = 1024;
+  return static_cast<int>(parse_count(text, 1, kMostThreads));
+}
+
 Mode parse_mode(const std::string& text) {
   const std::string word = lower_case(text);
   if (word != "graph" && word != "pynative") {
@@ -102,6 +128,14 @@ std::vector<std::string> split_at_commas(const std::string& text) {
     }
   }
   return parts;
+}
+
+Named<std::string> split_at_equals(const std::string& text, std::string_view form) {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    fail("expected ", form, ", not '", text, "'");
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
 }  // namespace graphrun::cli

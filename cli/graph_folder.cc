@@ -1,8 +1,6 @@
 #include "cli/graph_folder.h"
 
-#include <algorithm>
-#include <cctype>
-
+#include "cli/escaping.h"
 #include "format/output_file.h"
 
 namespace graphrun::cli {
@@ -22,10 +20,8 @@ Observers graph_saver(const std::filesystem::path& folder) {
       }};
 }
 
-std::string numbered_name(int number, std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
-  return str(number < 10 ? "00" : number < 100 ? "0" : "", number, "_", name);
+std::string numbered_name(int number, const std::string& name) {
+  return str(number < 10 ? "00" : number < 100 ? "0" : "", number, "_", file_name_from(name));
 }
 
 }  // namespace graphrun::cli

@@ -12,6 +12,6 @@ namespace graphrun::cli {
 Observers graph_saver(const std::filesystem::path& folder);
 
 // "007_fuse", safe as a file name.
-std::string numbered_name(int number, std::string name);
+std::string numbered_name(int number, const std::string& name);
 
 }  // namespace graphrun::cli

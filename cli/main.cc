@@ -1,4 +1,3 @@
-
 #include <new>
 #include <system_error>
 
@@ -13,8 +12,10 @@ namespace {
 
 ExitCode run_command(std::vector<std::string> arguments) {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {make_run_command, make_test_command, make_bench_command,
-                          make_check_command, make_ops_command, make_devices_command}) {
+  for (const auto make :
+       {make_run_command, make_test_command, make_compare_command, make_diff_command,
+        make_bench_command, make_check_command, make_show_command, make_ops_command,
+        make_devices_command, make_schema_command}) {
     commands.push_back(make());
   }
   Command* command = parse_command_line(commands, std::move(arguments));

@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/process.h"
+#include "engine/verify/model_cut.h"
 #include "format/arguments.h"
 #include "format/model_file.h"
 #include "format/unicode.h"
@@ -12,26 +13,25 @@
 namespace graphrun::cli {
 namespace {
 
-constexpr int kMostThreads = 1024;
-
 void bind_dimension(const std::string& text, ModelSettings& settings) {
-  const size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string::npos) {
-    fail("expected NAME=SIZE, not '", text, "'");
-  }
-  settings.dims[text.substr(0, equals)] = parse_count(text.substr(equals + 1), 0);
+  const Named<std::string> size = split_at_equals(text, "NAME=SIZE");
+  settings.dims[size.name] = parse_count(size.value, 0);
 }
 
-// `-i a.npy` is clear only if the model has one input.
-void name_lone_tensor(std::vector<Named<TensorSpec>>& inputs, const Model& model) {
-  const auto lone = std::ranges::find(inputs, "", &Named<TensorSpec>::name);
-  if (lone == inputs.end()) {
-    return;
-  }
-  if (model.inputs.size() != 1 || inputs.size() != 1) {
-    fail("a file after -i holds one tensor with no name; say which input it is: -i NAME=FILE");
-  }
-  lone->name = model.inputs.front().name;
+bool has_symbol(const Model& model, const std::string& symbol) {
+  return std::ranges::any_of(model.inputs, [&](const Named<TensorSpec>& input) {
+    return symbols_of(model, input.value).contains(symbol);
+  });
+}
+
+void cut_to_outputs(const std::vector<std::string>& outputs, LoadedModel& loaded,
+                    ModelSettings& settings) {
+  const std::shared_ptr<const Model> whole = loaded.model;
+  loaded.model = std::make_shared<const Model>(select_outputs(*whole, outputs, loaded.inputs));
+  // A --dim may be for an input that has gone.
+  std::erase_if(settings.dims, [&](const auto& size) {
+    return has_symbol(*whole, size.first) && !has_symbol(*loaded.model, size.first);
+  });
 }
 
 }  // namespace
@@ -42,15 +42,26 @@ void ExecutionOptions::add_flags(Flags& flags) {
                    [this](const std::string& text) { mode = parse_mode(text); }});
   flags.push_back({Flag::Kind::Option, "--graph-kernel", "on|off", "Fuse across operators",
                    [this](const std::string& text) { fusion = parse_on_off(text); }});
-  flags.push_back({Flag::Kind::Option, "--threads", "N",
-                   "Default: the cores that this process may use", [this](const std::string& text) {
-                     device_options.threads = static_cast<int>(parse_count(text, 1, kMostThreads));
-                   }});
+  add_limit_flags(flags);
+}
+
+void ExecutionOptions::add_limit_flags(Flags& flags) {
+  flags.push_back(
+      {Flag::Kind::Option, "--threads", "N", "Default: the cores that this process may use",
+       [this](const std::string& text) { device_options.threads = parse_threads(text); }});
   flags.push_back(
       {Flag::Kind::Option, "--max-memory", "SIZE", "The most memory for tensors, such as 512M",
        [this](const std::string& text) { device_options.max_memory = parse_size(text); }});
   flags.push_back({Flag::Kind::Option, "--timeout", "SECONDS", "Give up after this long",
                    [this](const std::string& text) { timeout = parse_seconds(text); }});
+}
+
+std::optional<std::chrono::steady_clock::time_point> ExecutionOptions::start_clock() const {
+  if (!timeout) {
+    return std::nullopt;
+  }
+  end_process_after(*timeout);
+  return std::chrono::steady_clock::now() + *timeout;
 }
 
 std::shared_ptr<Device> ExecutionOptions::open(const std::string& device) const {
@@ -60,27 +71,41 @@ std::shared_ptr<Device> ExecutionOptions::open(const std::string& device) const 
   return open_device(device, device_options);
 }
 
+std::shared_ptr<Device> DeviceCache::open(const std::string& name, int threads) {
+  std::shared_ptr<Device>& device = devices_[{name, threads}];
+  if (!device) {
+    ExecutionOptions execution = execution_;
+    execution.device_options.threads = threads > 0 ? threads : execution.device_options.threads;
+    device = execution.open(name);
+  }
+  return device;
+}
+
 Flags ModelOptions::flags() {
-  Flags flags = {
-      {Flag::Kind::Argument, "MODEL", "", "A .yaml, .yml or .json file, or - for stdin",
-       [this](const std::string& text) { path = text; }},
-      list_flag(
-          "-i,--input", "NAME=SOURCE",
-          "An input: x=[1,2], x=a.npy, x=a.npz:key or x=float16[2,3]:normal; or a file of inputs",
-          input_arguments),
-      switch_flag("--random-inputs", "Fill the inputs that are not given", settings.random_inputs),
-      {Flag::Kind::Option, "--dim", "NAME=SIZE", "Bind a symbol for generated inputs",
-       [this](const std::string& text) { bind_dimension(text, settings); }},
-      {Flag::Kind::Option, "--seed", "N", "The seed of all random values (default 0)",
-       [this](const std::string& text) { settings.seed = parse_count(text, 0); }},
-      list_flag("--set", "NAME=VALUE", "Override a constant", constant_arguments),
-      {Flag::Kind::Option, "--weights", "FILE",
-       "Override the weights: .safetensors, its index, or .npz",
-       [this](const std::string& text) { settings.weights = text; }},
-      text_flag("--device", "cpu|cuda|ref", "Where to run (default cpu)", device),
-  };
+  Flags flags = {{Flag::Kind::Argument, "MODEL", "", "A .yaml, .yml or .json file, or - for stdin",
+                  [this](const std::string& text) { path = text; }}};
+  add_input_flags(flags);
+  flags.push_back({Flag::Kind::Option, "--dim", "NAME=SIZE", "Bind a symbol for generated inputs",
+                   [this](const std::string& text) { bind_dimension(text, settings); }});
+  flags.push_back(text_flag("--device", "cpu|cuda|ref", "Where to run (default cpu)", device));
   execution.add_flags(flags);
   return flags;
+}
+
+void ModelOptions::add_input_flags(Flags& flags) {
+  flags.insert(
+      flags.end(),
+      {list_flag(
+           "-i,--input", "NAME=SOURCE",
+           "An input: x=[1,2], x=a.npy, x=a.npz:key or x=float16[2,3]:normal; or a file of inputs",
+           input_arguments),
+       switch_flag("--random-inputs", "Fill the inputs that are not given", settings.random_inputs),
+       {Flag::Kind::Option, "--seed", "N", "The seed of all random values (default 0)",
+        [this](const std::string& text) { settings.seed = parse_count(text, 0); }},
+       list_flag("--set", "NAME=VALUE", "Override a constant", constant_arguments),
+       {Flag::Kind::Option, "--weights", "FILE",
+        "Override the weights: .safetensors, its index, or .npz",
+        [this](const std::string& text) { settings.weights = text; }}});
 }
 
 LoadedModel ModelOptions::load(Observers observers) const {
@@ -90,25 +115,23 @@ LoadedModel ModelOptions::load(Observers observers) const {
                          .observers = std::move(observers)};
   options.observers.on_message = print_note;
   options.settings.constants = parse_constant_arguments(constant_arguments);
-  if (execution.timeout) {
-    options.deadline = std::chrono::steady_clock::now() + *execution.timeout;
-    end_process_after(*execution.timeout);
-  }
+  options.deadline = execution.start_clock();
   LoadedModel loaded{load_model(path)};
   std::shared_ptr<Device> opened = execution.open(device);
   loaded.inputs = parse_input_arguments(input_arguments);
-  name_lone_tensor(loaded.inputs, *loaded.model);
-  loaded.session = std::make_unique<Session>(loaded.model, std::move(opened), std::move(options));
-  return loaded;
-}
-
-std::unique_ptr<Session> ModelOptions::load_to_run(Observers observers) const {
-  LoadedModel loaded = load(std::move(observers));
-  if (loaded.model->output_names.empty()) {
-    fail_at(loaded.model->span, "a model that is run needs 'outputs'");
+  name_lone_input(loaded.inputs, *loaded.model);
+  if (!outputs.empty()) {
+    cut_to_outputs(outputs, loaded, options.settings);
   }
-  loaded.session->set_inputs(loaded.inputs);
-  return std::move(loaded.session);
+  if (slices_inputs) {
+    // --dim gives the size of the whole, which no slice has.
+    loaded.whole_inputs =
+        make_inputs(*loaded.model, loaded.inputs, options.settings, open_device("ref"));
+    options.settings.dims.clear();
+  }
+  loaded.sessions = {std::move(opened), std::move(options)};
+  loaded.session = loaded.sessions.open(loaded.model);
+  return loaded;
 }
 
 bool names_gpu(const std::string& device) {

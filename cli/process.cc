@@ -1,17 +1,28 @@
 #include "cli/process.h"
 
+#include <pthread.h>
+#include <spawn.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <memory>
 #include <string_view>
 
 #include "cli/command.h"
+#include "format/input_file.h"
 #include "format/output_file.h"
+#include "kernels/tensor/error.h"
 
 namespace graphrun::cli {
 namespace {
+
+// Linux keeps 128 MiB free below the stack of a running process.
+constexpr rlim_t kStackBytes = 120 << 20;
 
 [[noreturn]] void leave(ExitCode code, std::string_view message = "") {
   discard_unfinished_output();
@@ -25,6 +36,18 @@ void die_cleanly(int signal) {
   discard_unfinished_output();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
+}
+
+using TemporaryFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+// It has no name, so nothing is left of it however the process ends.
+TemporaryFile temporary_file_with(const std::string& content) {
+  TemporaryFile file(std::tmpfile(), std::fclose);
+  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+      std::fseek(file.get(), 0, SEEK_SET) != 0) {
+    throw MachineError(str("cannot write a temporary file: ", std::strerror(errno)));
+  }
+  return file;
 }
 
 }  // namespace
@@ -43,13 +66,19 @@ void handle_signals() {
 }
 
 void enlarge_stack() {
-  // Linux keeps 128 MiB free below the stack of a running process.
-  constexpr rlim_t kStackBytes = 120 << 20;
   rlimit limit{};
   if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < kStackBytes) {
     limit.rlim_cur = std::min(kStackBytes, limit.rlim_max);
     setrlimit(RLIMIT_STACK, &limit);
   }
+}
+
+void enlarge_thread_stacks() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
 }
 
 void end_process_after(std::chrono::steady_clock::duration timeout) {
@@ -58,6 +87,31 @@ void end_process_after(std::chrono::steady_clock::duration timeout) {
           "graphrun: error: timeout: it ran longer than --timeout allows\n");
   });
   alarm(std::chrono::ceil<std::chrono::seconds>(timeout).count() + 1);
+}
+
+std::string filter_through(std::vector<std::string> command, const std::string& input,
+                           const std::string& advice) {
+  // Files, unlike pipes, cannot fill up and leave both sides waiting.
+  const TemporaryFile from = temporary_file_with(input);
+  const TemporaryFile to = temporary_file_with("");
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(from.get()), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(to.get()), STDOUT_FILENO);
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw MachineError(str("cannot run '", command[0], "': ", std::strerror(error), "; ", advice));
+  }
+  int status = 0;
+  if (waitpid(child, &status, 0) != child || status != 0) {
+    throw MachineError(str("'", join(command, " "), "' failed"));
+  }
+  return std::string(read_file(str("/dev/fd/", fileno(to.get()))).text());
 }
 
 }  // namespace graphrun::cli

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <chrono>
+#include <string>
+#include <vector>
 
 namespace graphrun::cli {
 
@@ -10,9 +12,16 @@ void handle_signals();
 
 // The interpreter recurses as deep as a model's calls do.
 void enlarge_stack();
+// The same, for the threads that start from now on.
+void enlarge_thread_stacks();
 
 // A session checks its deadline only between pieces of work. This ends the process soon after,
 // even in the middle of one long kernel or a read that blocks.
 void end_process_after(std::chrono::steady_clock::duration timeout);
+
+// Runs a program from the PATH, with no shell, and returns what it prints. Throws MachineError if
+// it is missing, with `advice`, or if it fails.
+std::string filter_through(std::vector<std::string> command, const std::string& input,
+                           const std::string& advice);
 
 }  // namespace graphrun::cli

@@ -1,10 +1,19 @@
 // graphrun run
+#include <algorithm>
+#include <array>
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/graph_folder.h"
 #include "cli/json_object.h"
 #include "cli/model_options.h"
+#include "cli/progress.h"
+#include "cli/trace.h"
+#include "cli/value_watcher.h"
+#include "engine/verify/batches.h"
+#include "engine/verify/configuration.h"
+#include "format/output_file.h"
 #include "format/tensor_file.h"
 
 namespace graphrun::cli {
@@ -32,34 +41,52 @@ class RunCommand : public Command {
         {switch_flag("--json", "Print the outputs whole, as JSON", as_json_),
          text_flag("-o", "FILE", "Write the outputs: .npz, .safetensors, .json, or .npy for one",
                    output_path_),
+         list_flag("--output", "NAME", "Compute only these outputs or named values",
+                   model_.outputs),
+         count_flag("--batch-size", "Feed the inputs in slices of N, and join the outputs", 1,
+                    batch_size_),
          count_flag("--steps", "Run N times, keeping parameters and queues", 1, steps_),
          text_flag("--save-params", "FILE", "Write the parameters after the last step",
                    parameters_path_),
          switch_flag("--stats", "Report kernels, compilations, the primitive cache and memory",
                      with_stats_),
          text_flag("--save-graphs", "DIR", "Write the graph after each pass, as text and .dot",
-                   graph_folder_)});
+                   graph_folder_),
+         text_flag("--dump", "FILE", "Write every named value of the last step", dump_path_),
+         switch_flag("--check-finite", "Stop at the first statement that makes a NaN or infinity",
+                     checks_finite_),
+         text_flag("--trace", "FILE", "Write a Chrome trace of the kernels, for Perfetto",
+                   trace_path_)});
     return flags;
   }
 
   ExitCode run() override {
-    for (const std::string& path : {output_path_, parameters_path_}) {
+    for (const std::string& path : {output_path_, parameters_path_, dump_path_}) {
       if (!path.empty()) {
         check_tensor_extension(path);
       }
     }
-    const std::unique_ptr<Session> session = model_.load_to_run(graph_saver(graph_folder_));
-    for (int64_t step = 0; step < steps_; ++step) {
-      session->step();
+    ValueWatcher watcher(!dump_path_.empty(), checks_finite_);
+    Trace trace;
+    model_.slices_inputs = batch_size_ > 0;
+    const LoadedModel loaded = model_.load(observers_for(watcher, trace));
+    const std::unique_ptr<Session>& session = loaded.session;
+    const NamedTensors outputs =
+        batch_size_ > 0 ? run_in_batches(loaded, watcher) : run_whole(loaded, watcher);
+    if (!dump_path_.empty()) {
+      save_tensors(dump_path_, watcher.values_and(outputs));
     }
-    const NamedTensors outputs = session->outputs();
+    if (!trace_path_.empty()) {
+      write_file(trace_path_, trace.json());
+    }
     if (!output_path_.empty()) {
       save_tensors(output_path_, outputs);
     }
     if (!parameters_path_.empty()) {
       save_tensors(parameters_path_, session->parameters());
     }
-    if (output_path_ == "/dev/stdout" || parameters_path_ == "/dev/stdout") {
+    if (std::ranges::count(std::array{output_path_, parameters_path_, dump_path_, trace_path_},
+                           "/dev/stdout") > 0) {
       return ExitCode::Done;
     }
     if (as_json_) {
@@ -71,6 +98,55 @@ class RunCommand : public Command {
   }
 
  private:
+  Observers observers_for(ValueWatcher& watcher, Trace& trace) {
+    Observers observers = graph_saver(graph_folder_);
+    if (!dump_path_.empty() || checks_finite_) {
+      if (model_.execution.mode == Mode::Graph) {
+        print_note(
+            "note: --dump and --check-finite run in pynative mode, where each named value exists");
+      }
+      model_.execution.mode = Mode::Pynative;
+      observers.on_value = [&watcher](const BoundValue& bound) { watcher.see(bound); };
+    }
+    if (!trace_path_.empty()) {
+      observers.on_launch = [&trace](const LaunchRecord& launch) { trace.add(launch); };
+    }
+    return observers;
+  }
+
+  NamedTensors run_whole(const LoadedModel& loaded, ValueWatcher& watcher) const {
+    Session& session = *loaded.session;
+    session.set_inputs(loaded.inputs);
+    watcher.check_start(session);
+    Progress progress(steps_, "steps");
+    for (int64_t step = 0; step < steps_; ++step) {
+      watcher.forget();
+      session.step();
+      watcher.check_end(session);
+      progress.advance();
+    }
+    return session.outputs();
+  }
+
+  NamedTensors run_in_batches(const LoadedModel& loaded, ValueWatcher& watcher) const {
+    Session& session = *loaded.session;
+    const Batches batches(*loaded.model, loaded.whole_inputs, batch_size_);
+    Progress progress(element_count(Shape{steps_, batches.count()}), "batches");
+    std::vector<NamedTensors> outputs(batches.count());
+    for (int64_t step = 0; step < steps_; ++step) {
+      watcher.forget();
+      for (int64_t index = 0; index < batches.count(); ++index) {
+        session.set_inputs(inputs_for(*loaded.model, batches.at(index)));
+        watcher.check_start(session);
+        session.step();
+        watcher.check_end(session);
+        outputs[index] = session.outputs();
+        progress.advance();
+      }
+    }
+    return join_batches(outputs);
+  }
+
   void print_json(const NamedTensors& outputs, const Stats& stats) const {
     JsonObject report;
     report.add_json("outputs", json_tensors(outputs));
@@ -101,7 +177,11 @@ class RunCommand : public Command {
   ModelOptions model_;
   bool as_json_ = false;
   bool with_stats_ = false;
+  bool checks_finite_ = false;
   int64_t steps_ = 1;
+  int64_t batch_size_ = 0;  // 0: all at once
+  std::string dump_path_;
+  std::string trace_path_;
   std::string output_path_;
   std::string parameters_path_;
   std::string graph_folder_;

@@ -62,7 +62,7 @@ TEST_CASE_METHOD(Shell, "bad input is exit 2, with one message, and writes nothi
   check_fails("graphrun run missing.yaml", 2, "cannot read 'missing.yaml'");
   check_fails("graphrun run m.yaml -i x=missing.npy -o y.npz", 2, "missing.npy");
   check_fails("graphrun run m.yaml -i x=[1] -o y.txt", 2, "use .npz");
-  check_fails("graphrun run - <<<'functions: {}'", 2, "needs 'outputs'");
+  check_fails("graphrun run - <<<'functions: {}'", 2, "has no 'outputs'");
   CHECK(file_count() == 2);
 }
 

@@ -1,85 +1,134 @@
 // graphrun test
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "cli/commands.h"
+#include "cli/escaping.h"
 #include "cli/flags.h"
 #include "cli/model_options.h"
+#include "cli/progress.h"
+#include "cli/stopwatch.h"
 #include "cli/test_report.h"
+#include "cli/worker_pool.h"
 #include "engine/verify/discovery.h"
+#include "format/output_file.h"
+#include "format/tensor_file.h"
+#include "kernels/tensor/machine.h"
 
 namespace graphrun::cli {
 namespace {
 
-Flag tolerance_flag(const std::string& name, std::string help, ToleranceSetting& setting) {
-  return {Flag::Kind::Option, name, "[NAME=]VALUE", std::move(help),
-          [&setting](const std::string& text) {
-            const size_t equals = text.rfind('=');
-            if (equals == std::string::npos) {
-              setting.for_all = parse_non_negative(text);
-            } else {
-              setting.by_output[text.substr(0, equals)] =
-                  parse_non_negative(text.substr(equals + 1));
-            }
-          }};
+// One line of the report. A file that is broken, or has no cases, has one with no `test`.
+struct TestJob {
+  const TestFile* file;
+  const TestCase* test;
+};
+
+struct TimedResult {
+  CaseResult result;
+  double seconds = 0;
+};
+
+TimedResult run_job(const TestJob& job, const TestOptions& options) {
+  if (job.test == nullptr) {
+    return {job.file->error.empty() ? CaseResult{CaseResult::Status::Skipped, "it has no tests"}
+                                    : CaseResult{CaseResult::Status::Failed, job.file->error}};
+  }
+  Stopwatch stopwatch;
+  return {run_case(*job.test, options), stopwatch.lap_ms() / 1000};
 }
 
 class TestCommand : public Command {
  public:
   Description describe() const override {
     return {"test", "Run the test cases in files and folders",
-            "graphrun test models testdata --device cpu,ref -k softmax"};
+            "graphrun test models testdata --device cpu,ref -j 4 --junit report.xml"};
   }
 
   Flags flags() override {
     Flags flags = {
-        {Flag::Kind::Arguments, "PATH", "", "Models, suites, and folders of them",
-         [this](const std::string& path) { paths_.emplace_back(path); }},
         {Flag::Kind::Option, "--device", "LIST", "The devices, with commas between (default cpu)",
          [this](const std::string& text) {
            std::ranges::copy(split_at_commas(text), std::back_inserter(device_names_));
          }},
-        text_flag("-k", "TEXT", "Only the cases whose name or file has this text", filter_),
-        switch_flag("--update", "Rewrite the goldens that are missing or fail", updates_goldens_),
-        tolerance_flag("--rtol", "Override the relative tolerance", tolerances_.rtol),
-        tolerance_flag("--atol", "Override the absolute tolerance", tolerances_.atol),
-        switch_flag("--json", "Print the results as JSON", as_json_),
     };
+    add_tolerance_flags(flags, tolerances_);
     execution_.add_flags(flags);
+    std::ranges::for_each(flags, [this](Flag& flag) { remember_for_repeating(flag); });
+    constexpr int64_t kMostJobs = 1024;
+    flags.insert(
+        flags.begin(),
+        {{Flag::Kind::Arguments, "PATH", "", "Models, suites, and folders of them",
+          [this](const std::string& path) { paths_.emplace_back(path); }},
+         text_flag("-k", "TEXT", "Only the cases whose name or file has this text", filter_),
+         switch_flag("--update", "Rewrite the goldens that are missing or fail", updates_goldens_),
+         {Flag::Kind::Option, "-j,--jobs", "N", "Run this many cases at once (default 1)",
+          [this](const std::string& text) { jobs_ = parse_count(text, 1, kMostJobs); }},
+         {Flag::Kind::Option, "--shard", "K/N", "Run every Nth case, starting from the Kth",
+          [this](const std::string& text) { choose_shard(text); }},
+         text_flag("--junit", "FILE", "Write the results as JUnit XML", junit_path_),
+         text_flag("--out", "DIR", "Keep the outputs of failing cases here", out_folder_),
+         switch_flag("--json", "Print the results as JSON", as_json_)});
     return flags;
   }
 
   ExitCode run() override {
-    const TestOptions options = test_options();
-    // A missing device ends the run; it is not a failure of each case.
-    std::ranges::for_each(options.devices, options.open_device);
-    TestReport report(as_json_);
-    bool has_broken_file = false;
-    for (const TestFile& file : selected_files()) {
-      if (!file.error.empty()) {
-        has_broken_file = true;
-        report.add(file.name, "", {CaseResult::Status::Failed, file.error});
-      } else if (file.cases.empty()) {
-        report.add(file.name, "", {CaseResult::Status::Skipped, "it has no tests"});
-      }
-      for (const TestCase& test : file.cases) {
-        report.add(file.name, test.name, run_case(test, options));
-      }
+    if (jobs_ > 1 && execution_.device_options.threads == 0) {
+      execution_.device_options.threads = std::max(usable_cores() / static_cast<int>(jobs_), 1);
     }
+    // A missing device ends the run; it is not a failure of each case.
+    const TestOptions first_options = test_options();
+    std::ranges::for_each(first_options.devices, first_options.open_device);
+    const std::vector<TestFile> files = find_test_files(paths_);
+    const std::vector<TestJob> jobs = in_shard(selected_jobs(files));
+    TestReport report(as_json_);
+    Progress progress(std::ssize(jobs), "cases");
+    const auto make_worker = [&] {
+      return [&jobs, options = jobs_ == 1 ? first_options : test_options()](size_t index) {
+        return run_job(jobs[index], options);
+      };
+    };
+    run_in_order(jobs.size(), jobs_, make_worker, [&](size_t index, const TimedResult& timed) {
+      report.add(describe_result(jobs[index], timed));
+      progress.advance();
+    });
     report.finish();
-    if (has_broken_file) {
+    if (!junit_path_.empty()) {
+      write_file(junit_path_, report.junit_xml());
+    }
+    if (std::ranges::any_of(jobs, [](const TestJob& job) { return !job.file->error.empty(); })) {
       return ExitCode::BadInput;
     }
     return report.has_failures() ? ExitCode::Mismatch : ExitCode::Done;
   }
 
  private:
-  TestOptions test_options() {
-    TestOptions options{.open_device = [this](const std::string& name) { return device(name); },
-                        .mode = execution_.mode,
-                        .fusion = execution_.fusion,
-                        .tolerances = tolerances_,
-                        .updates_goldens = updates_goldens_};
+  void remember_for_repeating(Flag& flag) {
+    flag.take = [this, name = flag.names, take = flag.take](const std::string& value) {
+      take(value);
+      repeated_flags_ += str(" ", name, " ", shell_word(value));
+    };
+  }
+
+  void choose_shard(const std::string& text) {
+    const size_t slash = text.find('/');
+    if (slash == std::string::npos) {
+      fail("expected K/N, such as 1/4, not '", text, "'");
+    }
+    shard_count_ = parse_count(text.substr(slash + 1), 1);
+    shard_ = parse_count(text.substr(0, slash), 1, shard_count_);
+  }
+
+  // With devices of its own, each opened once for all cases.
+  TestOptions test_options() const {
+    const auto devices = std::make_shared<DeviceCache>(execution_);
+    TestOptions options{
+        .open_device = [devices](const std::string& name) { return devices->open(name); },
+        .mode = execution_.mode,
+        .fusion = execution_.fusion,
+        .tolerances = tolerances_,
+        .updates_goldens = updates_goldens_,
+        .keeps_failing_outputs = !out_folder_.empty()};
     if (!device_names_.empty()) {
       options.devices = device_names_;
     }
@@ -87,35 +136,70 @@ class TestCommand : public Command {
     return options;
   }
 
-  // Opened once for all cases.
-  std::shared_ptr<Device> device(const std::string& name) {
-    std::shared_ptr<Device>& device = devices_[name];
-    if (!device) {
-      device = execution_.open(name);
-    }
-    return device;
-  }
-
   bool is_wanted(const std::string& name) const { return name.find(filter_) != std::string::npos; }
 
-  std::vector<TestFile> selected_files() const {
-    std::vector<TestFile> selected;
-    bool has_work = false;
-    for (TestFile& file : find_test_files(paths_)) {
-      if (!is_wanted(file.name)) {
-        std::erase_if(file.cases, [this](const TestCase& test) { return !is_wanted(test.name); });
+  std::vector<TestJob> selected_jobs(const std::vector<TestFile>& files) const {
+    std::vector<TestJob> jobs;
+    for (const TestFile& file : files) {
+      if (!file.error.empty() || (file.cases.empty() && is_wanted(file.name))) {
+        jobs.push_back({&file, nullptr});
       }
-      const bool is_work = !file.cases.empty() || !file.error.empty();
-      has_work = has_work || is_work;
-      if (is_work || is_wanted(file.name)) {
-        selected.push_back(std::move(file));
+      for (const TestCase& test : file.cases) {
+        if (is_wanted(file.name) || is_wanted(test.name)) {
+          jobs.push_back({&file, &test});
+        }
       }
     }
-    if (!has_work) {
+    const auto is_work = [](const TestJob& job) {
+      return job.test != nullptr || !job.file->error.empty();
+    };
+    if (std::ranges::none_of(jobs, is_work)) {
       fail("no test case was found", filter_.empty() ? "; cases go under the key 'tests'"
                                                      : str(" with '", filter_, "' in its name"));
     }
-    return selected;
+    return jobs;
+  }
+
+  std::vector<TestJob> in_shard(const std::vector<TestJob>& jobs) const {
+    std::vector<TestJob> own;
+    for (int64_t index = 0; index < std::ssize(jobs); ++index) {
+      if (index % shard_count_ == shard_ - 1) {
+        own.push_back(jobs[index]);
+      }
+    }
+    return own;
+  }
+
+  ReportedCase describe_result(const TestJob& job, const TimedResult& timed) {
+    const std::string& file = job.file->name;
+    ReportedCase reported{file,
+                          job.test != nullptr ? job.test->name : "",
+                          timed.result.status,
+                          timed.result.message,
+                          "",
+                          timed.seconds};
+    for (const auto& [configuration, outputs] : timed.result.failing_outputs) {
+      reported.message +=
+          "\nkept " + keep(str(file, "-", reported.name, "-", configuration), outputs);
+    }
+    if (reported.status == CaseResult::Status::Failed && !reported.name.empty()) {
+      reported.repeat =
+          str("graphrun test ", shell_word(file.starts_with('-') ? "./" + file : file), " -k ",
+              shell_word(reported.name), repeated_flags_);
+    }
+    return reported;
+  }
+
+  // Returns the path.
+  std::string keep(const std::string& title, const NamedTensors& outputs) {
+    std::string name = file_name_from(title);
+    for (int number = 2; !kept_names_.insert(name).second; ++number) {
+      name = str(file_name_from(title), "-", number);
+    }
+    const std::filesystem::path path = std::filesystem::path(out_folder_) / (name + ".npz");
+    make_folder(out_folder_);
+    save_tensors(path, outputs);
+    return path;
   }
 
   std::vector<std::filesystem::path> paths_;
@@ -125,7 +209,13 @@ class TestCommand : public Command {
   ExecutionOptions execution_;
   bool updates_goldens_ = false;
   bool as_json_ = false;
-  std::map<std::string, std::shared_ptr<Device>> devices_;
+  int64_t jobs_ = 1;
+  int64_t shard_ = 1;
+  int64_t shard_count_ = 1;
+  std::string junit_path_;
+  std::string out_folder_;
+  std::string repeated_flags_;  // those that bear on a case's result, as they were given
+  std::set<std::string> kept_names_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What `graphrun test` prints.
+// What `graphrun test` prints and writes.
 #pragma once
 
 #include <string>
@@ -8,22 +8,29 @@
 
 namespace graphrun::cli {
 
+struct ReportedCase {
+  std::string file;
+  std::string name;  // empty for a file as a whole
+  CaseResult::Status status;
+  std::string message;
+  std::string repeat;  // the command that runs a failed case again
+  double seconds = 0;
+};
+
 class TestReport {
  public:
   explicit TestReport(bool as_json) : as_json_(as_json) {}
 
-  // As text, a case is printed at once. The name is empty for a file as a whole.
-  void add(const std::string& file, const std::string& name, const CaseResult& result);
+  // As text, a case is printed at once.
+  void add(ReportedCase reported);
   void finish() const;
+  std::string junit_xml() const;
 
-  bool has_failures() const { return failed_ > 0; }
+  bool has_failures() const;
 
  private:
   bool as_json_;
-  int64_t passed_ = 0;
-  int64_t failed_ = 0;
-  int64_t skipped_ = 0;
-  std::vector<std::string> json_cases_;
+  std::vector<ReportedCase> cases_;
 };
 
 }  // namespace graphrun::cli

@@ -78,4 +78,34 @@ TEST_CASE_METHOD(Shell, "a timeout fails its case, and is not the error that a c
   check_fails("graphrun test m.yaml --timeout 1", 1, "1 passed, 1 failed");
 }
 
+TEST_CASE_METHOD(Shell, "jobs keep the order, and shards share out the cases") {
+  write("m.yaml", str(kScaleModel, "tests:\n", repeated("  - inputs: {x: [1]}\n", 7)));
+  CHECK(output_of("graphrun test m.yaml -j 3") == output_of("graphrun test m.yaml"));
+  CHECK(output_of("graphrun test m.yaml --shard 2/4") ==
+        "ok    m.yaml: case 2\nok    m.yaml: case 6\n2 passed, 0 failed\n");
+  check_fails("graphrun test m.yaml --shard 0/4", 2, "from 1 to 4");
+}
+
+TEST_CASE_METHOD(Shell, "a failure keeps its outputs, and gives the command that repeats it") {
+  write("m.yaml", str(kScaleModel,
+                      "tests: [{inputs: {x: [1]}}, {name: \"it's ../$HOME\", inputs: {x: [1]}, "
+                      "expect: {y: [4]}}]"));
+  const DataNode report = sh("graphrun test m.yaml --mode pynative --out kept --json").json();
+  const std::string repeat = report.get("cases").items("cases")[1].get("repeat").text("repeat");
+  check_fails(repeat, 1, "[cpu pynative] output 'y'");
+  check_fails(repeat, 1, "0 passed, 1 failed");
+  CHECK_THAT(output_of("graphrun show kept/*.npz"), mentions("y     float32[1]  3"));
+}
+
+TEST_CASE_METHOD(Shell, "an update that is cut short leaves the golden whole") {
+  write("m.yaml",
+        str(kScaleModel,
+            "tests: [{inputs: {x: {shape: [9000], init: normal}}, golden: y.safetensors}]"));
+  output_of("graphrun test m.yaml --update; sed -i 's/gain: 2/gain: 3/' m.yaml");
+  const std::string golden = read("y.safetensors");
+  check_fails("ulimit -f 8; graphrun test m.yaml --update -j 2", 3, "cannot write");
+  CHECK(read("y.safetensors") == golden);
+  CHECK(file_count() == 2);
+}
+
 }  // namespace graphrun::cli

@@ -1,22 +1,14 @@
 #include "engine/verify/case_runner.h"
 
 #include <algorithm>
+#include <mutex>
 
+#include "engine/verify/configuration.h"
 #include "format/output_file.h"
 #include "format/tensor_file.h"
 
 namespace graphrun {
 namespace {
-
-struct Configuration {
-  std::string device;
-  Mode mode = Mode::Graph;
-  bool fusion = true;
-
-  std::string label() const {
-    return str(device, mode == Mode::Pynative ? " pynative" : fusion ? " graph" : " graph unfused");
-  }
-};
 
 std::vector<Configuration> configurations_of(const TestCase& test, const TestOptions& options) {
   std::vector<Configuration> configurations;
@@ -73,6 +65,14 @@ Problems with_prefix(const std::string& prefix, Problems problems) {
   return problems;
 }
 
+// One at a time, since an interrupted process cleans up after only one unfinished file.
+void save_golden(const std::filesystem::path& path, const NamedTensors& outputs) {
+  static std::mutex writing;
+  const std::lock_guard lock(writing);
+  make_folder(path.parent_path());
+  save_tensors(path, outputs);
+}
+
 class CaseRunner {
  public:
   CaseRunner(const TestCase& test, const TestOptions& options)
@@ -91,12 +91,13 @@ class CaseRunner {
       }
     }
     if (findings_.empty() && !golden_changes_.empty()) {
-      make_folder(test_.golden->parent_path());
-      save_tensors(*test_.golden, first_outputs_->value);
+      save_golden(*test_.golden, first_outputs_->value);
       return {CaseResult::Status::Passed,
               str("updated ", test_.golden->string(), "\n", join(golden_changes_, "\n"))};
     }
-    return findings_.result();
+    CaseResult result = findings_.result();
+    result.failing_outputs = std::move(failing_outputs_);
+    return result;
   }
 
  private:
@@ -141,10 +142,19 @@ class CaseRunner {
   Problems check_outputs(const Configuration& configuration) {
     const std::unique_ptr<Session> session = run_session(configuration);
     const NamedTensors outputs = session->outputs();
+    Problems problems = judge(configuration, *session, outputs);
+    if (!problems.empty() && options_.keeps_failing_outputs) {
+      failing_outputs_.push_back({configuration.label(), outputs});
+    }
+    return problems;
+  }
+
+  Problems judge(const Configuration& configuration, const Session& session,
+                 const NamedTensors& outputs) {
     if (test_.expected.empty() && !test_.golden) {
       return with_prefix("against ref: ", judge_.compare_all(outputs, reference_outputs()));
     }
-    Problems problems = judge_.compare_some(outputs, expected_outputs(*session, outputs));
+    Problems problems = judge_.compare_some(outputs, expected_outputs(session, outputs));
     if (test_.golden) {
       const Problems more = options_.updates_goldens ? prepare_update(configuration, outputs)
                                                      : compare_with_golden(outputs);
@@ -180,9 +190,7 @@ class CaseRunner {
     }
     try {
       NamedTensors golden = load_archive(*test_.golden);
-      if (golden.size() == 1 && golden[0].name.empty() && outputs.size() == 1) {
-        golden[0].name = outputs[0].name;
-      }
+      name_lone_tensor(golden, outputs);
       return with_prefix("against the golden: ", judge_.compare_all(outputs, golden));
     } catch (const Error& error) {
       return {error.what()};
@@ -211,6 +219,7 @@ class CaseRunner {
   std::optional<Named<NamedTensors>> first_outputs_;
   Problems golden_changes_;
   Findings findings_;
+  std::vector<Named<NamedTensors>> failing_outputs_;
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ struct TestOptions {
   Tolerances tolerances;
   std::chrono::steady_clock::duration timeout = std::chrono::minutes(10);
   bool updates_goldens = false;
+  bool keeps_failing_outputs = false;
 };
 
 struct CaseResult {
@@ -30,9 +31,12 @@ struct CaseResult {
   Status status = Status::Passed;
   // Why it failed or was skipped, or what was updated. It may have several lines.
   std::string message;
+  // If they are kept: by the label of each configuration that failed.
+  std::vector<Named<NamedTensors>> failing_outputs;
 };
 
 // Whatever goes wrong in the case is its result. Only a golden that cannot be written throws.
+// Cases may run at once on several threads, each with devices of its own.
 CaseResult run_case(const TestCase& test, const TestOptions& options);
 
 }  // namespace graphrun

@@ -77,6 +77,9 @@ class Tally {
 
  private:
   void add_error(int64_t index, double error, double size) {
+    if (error > totals_.max_abs && totals_.mismatches == 0) {
+      worst_index_ = index;
+    }
     totals_.max_abs = std::max(totals_.max_abs, error);
     if (size > 0) {
       totals_.max_rel = std::max(totals_.max_rel, error / size);
@@ -101,19 +104,19 @@ class Tally {
   int64_t worst_index_ = 0;
 };
 
-Shape point_at(int64_t index, const Shape& shape) {
-  Shape point = contiguous_strides(shape);
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    point[axis] = index / point[axis] % shape[axis];
-  }
-  return point;
-}
-
 std::string few_digits(double number) {
   return to_text(cast(number, DType::Float32), DType::Float32);
 }
 
 }  // namespace
+
+std::string index_text(int64_t index, const Shape& shape) {
+  Shape point = contiguous_strides(shape);
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    point[axis] = index / point[axis] % shape[axis];
+  }
+  return shape_text(point);
+}
 
 TensorComparison compare_tensors(const Tensor& got, const Tensor& want,
                                  const Tolerance& tolerance) {
@@ -136,20 +139,41 @@ TensorComparison compare_tensors(const Tensor& got, const Tensor& want,
     }
   });
   TensorComparison result = tally.totals();
+  const int64_t worst = tally.worst_index();
+  if (result.mismatches > 0 || result.max_abs > 0) {
+    result.worst_at = index_text(worst, want.shape());
+  }
   if (result.mismatches == 0) {
     return result;
   }
-  const int64_t worst = tally.worst_index();
   result.problem =
       str(result.mismatches, " of ", counted(want.count(), "element"),
-          result.mismatches == 1 ? " differs" : " differ", "; at ",
-          shape_text(point_at(worst, want.shape())), " got ", to_text(got.at(worst), got.dtype()),
-          ", want ", to_text(want.at(worst), want.dtype()));
+          result.mismatches == 1 ? " differs" : " differ", "; at ", result.worst_at, " got ",
+          to_text(got.at(worst), got.dtype()), ", want ", to_text(want.at(worst), want.dtype()));
   if (is_float(want.dtype())) {
     result.problem +=
         str(" (rtol ", few_digits(bounds.rtol), ", atol ", few_digits(bounds.atol), ")");
   }
   return result;
+}
+
+ErrorHistogram error_histogram(const Tensor& got, const Tensor& want) {
+  ErrorHistogram counts{};
+  for (int64_t index = 0; got.type() == want.type() && index < want.count(); ++index) {
+    const auto gotten = scalar_as<double>(got.at(index));
+    const auto wanted = scalar_as<double>(want.at(index));
+    const double error = std::fabs(gotten - wanted);
+    if (gotten == wanted || (std::isnan(gotten) && std::isnan(wanted))) {
+      ++counts.front();
+    } else if (error <= 1) {
+      const int decade =
+          std::max(static_cast<int>(std::ceil(std::log10(error))), kSmallestErrorDecade);
+      ++counts.at(1 + decade - kSmallestErrorDecade);
+    } else {
+      ++counts.back();
+    }
+  }
+  return counts;
 }
 
 }  // namespace graphrun

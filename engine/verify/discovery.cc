@@ -31,19 +31,8 @@ void add_file(const fs::path& path, bool was_asked_for, std::vector<TestFile>& f
 
 void add_folder(const fs::path& folder, std::vector<TestFile>& files) {
   std::error_code error;
-  std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    names.push_back(entry.path().filename());
-  }
-  if (error) {
-    fail("cannot read the folder '", folder.string(), "': ", error.message());
-  }
-  std::ranges::sort(names, natural_less);
-  for (const std::string& name : names) {
+  for (const std::string& name : visible_names_in(folder)) {
     const fs::path path = folder / name;
-    if (name.starts_with('.')) {
-      continue;
-    }
     // A link to a folder is not followed, since it may lead back here.
     if (fs::is_directory(fs::symlink_status(path, error))) {
       add_folder(path, files);
@@ -68,6 +57,20 @@ std::vector<TestFile> find_test_files(const std::vector<fs::path>& paths) {
     }
   }
   return files;
+}
+
+std::vector<std::string> visible_names_in(const fs::path& folder) {
+  std::error_code error;
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    names.push_back(entry.path().filename());
+  }
+  if (error) {
+    fail("cannot read the folder '", folder.string(), "': ", error.message());
+  }
+  std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
+  std::ranges::sort(names, natural_less);
+  return names;
 }
 
 }  // namespace graphrun

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/verify/comparison.h"
-
 namespace graphrun {
 namespace {
 
@@ -25,7 +23,7 @@ std::string no_such_output(const std::string& name, const NamedTensors& outputs)
 void check_names(const ToleranceSetting& setting, const NamedTensors& outputs, Problems& problems) {
   for (const auto& entry : setting.by_output) {
     const auto is_meant = [&](const Named<Tensor>& output) {
-      return (output.name + ".").starts_with(entry.first + ".");
+      return is_or_is_in(output.name, entry.first);
     };
     if (std::ranges::none_of(outputs, is_meant)) {
       problems.push_back("a tolerance is set, but " + no_such_output(entry.first, outputs));
@@ -68,6 +66,16 @@ Problems OutputJudge::compare_all(const NamedTensors& outputs, const NamedTensor
 const Tensor* tensor_named(const NamedTensors& tensors, const std::string& name) {
   const auto found = std::ranges::find(tensors, name, &Named<Tensor>::name);
   return found != tensors.end() ? &found->value : nullptr;
+}
+
+bool is_or_is_in(const std::string& name, const std::string& whole) {
+  return (name + ".").starts_with(whole + ".");
+}
+
+void name_lone_tensor(NamedTensors& tensors, const NamedTensors& others) {
+  if (tensors.size() == 1 && tensors[0].name.empty() && others.size() == 1) {
+    tensors[0].name = others[0].name;
+  }
 }
 
 }  // namespace graphrun

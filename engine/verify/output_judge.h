@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/verify/comparison.h"
 #include "format/suite.h"
 
 namespace graphrun {
@@ -14,6 +15,10 @@ using Problems = std::vector<std::string>;
 struct Tolerances {
   ToleranceSetting rtol;
   ToleranceSetting atol;
+
+  Tolerance for_output(const std::string& name) const {
+    return {rtol.for_output(name), atol.for_output(name)};
+  }
 };
 
 class OutputJudge {
@@ -33,5 +38,11 @@ class OutputJudge {
 
 // Null if there is none of that name.
 const Tensor* tensor_named(const NamedTensors& tensors, const std::string& name);
+
+// Whether `name` is `whole`, or a member of the tuple of that name.
+bool is_or_is_in(const std::string& name, const std::string& whole);
+
+// The tensor of an .npy file has no name. If `others` is one tensor too, it takes that one's.
+void name_lone_tensor(NamedTensors& tensors, const NamedTensors& others);
 
 }  // namespace graphrun

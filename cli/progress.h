@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace graphrun::cli {
+
+// A bar on stderr, if that is a terminal and the work takes a while. It goes when this does.
+class Progress {
+ public:
+  Progress(int64_t total, std::string unit);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void advance(int64_t count = 1);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  int64_t total_;
+  std::string unit_;
+  bool is_shown_;
+  int64_t done_ = 0;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_drawing_;
+};
+
+// "[#####---------------] 25/100 cases, 30 s left".
+std::string progress_text(int64_t done, int64_t total, const std::string& unit, double seconds);
+
+}  // namespace graphrun::cli

@@ -1,0 +1,63 @@
+#include "engine/verify/input_sets.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/verify/discovery.h"
+#include "format/input_file.h"
+
+namespace graphrun {
+
+int64_t InputSweep::count() const {
+  Shape choices = {trials, std::max<int64_t>(std::ssize(files), 1)};
+  for (const Named<std::vector<int64_t>>& symbol : dims) {
+    choices.push_back(std::ssize(symbol.value));
+  }
+  int64_t total = 1;
+  for (int64_t choice : choices) {
+    if (__builtin_mul_overflow(total, choice, &total)) {
+      fail("the sizes, files and trials make too many inputs to count");
+    }
+  }
+  return total;
+}
+
+InputSet InputSweep::at(int64_t index) const {
+  const auto next_choice = [&](int64_t choices) {
+    return std::exchange(index, index / choices) % choices;
+  };
+  InputSet set{.seed = first_seed + next_choice(trials)};
+  if (!files.empty()) {
+    set.file = folder / files[next_choice(std::ssize(files))];
+  }
+  set.name = files.empty() ? given_file : set.file;
+  std::vector<std::string> words;
+  for (const auto& [symbol, sizes] : dims) {
+    set.dims[symbol] = sizes[next_choice(std::ssize(sizes))];
+    words.push_back(str(symbol, "=", set.dims[symbol]));
+  }
+  if (!set.name.empty()) {
+    words.push_back(set.name.filename());
+  }
+  if (trials > 1 || words.empty()) {
+    words.push_back(str("seed=", set.seed));
+  }
+  set.label = join(words, " ");
+  return set;
+}
+
+std::vector<std::string> tensor_files_in(const std::filesystem::path& folder) {
+  constexpr auto kExtensions =
+      std::to_array<std::string_view>({".npz", ".safetensors", ".npy", ".json", ".yaml", ".yml"});
+  std::vector<std::string> files = visible_names_in(folder);
+  std::erase_if(files, [&](const std::string& name) {
+    return std::ranges::count(kExtensions, extension_of(name)) == 0;
+  });
+  if (files.empty()) {
+    fail("the folder '", folder.string(), "' holds no tensor file (", join(kExtensions), ")");
+  }
+  return files;
+}
+
+}  // namespace graphrun
