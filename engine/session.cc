@@ -186,6 +186,8 @@ void Session::set_inputs(const std::vector<Named<TensorSpec>>& given) {
 std::vector<Named<TensorType>> Session::compile() {
   const Builder::Scope scope(state_->builder);
   state_->compiled();
+  // A device may put off compiling until it is waited for.
+  state_->runtime.device().synchronize();
   return state_->output_types();
 }
 

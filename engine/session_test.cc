@@ -182,6 +182,51 @@ outputs: [x, total]
   CHECK(device->allocated_bytes < 2'000'000);
 }
 
+TEST_CASE("rows of a parameter change in place, even where they come from the parameter") {
+  const auto device = std::make_shared<MeteredDevice>();
+  const auto session = session_for(R"(
+params: {w: {dtype: float16, shape: [1000, 250], init: ones}}
+nodes:
+  - Assign(w, InplaceAdd(w, w[:2], [5, 5]))
+outputs: {y: "w[5, 0]"}
+)",
+                                   {.fusion = GENERATE(true, false)}, device);
+  session->step();
+  device->allocated_bytes = 0;
+  session->step();
+  CHECK(session->outputs()[0].value.at(0) == Scalar(5.0));
+  CHECK(device->allocated_bytes < 50'000);
+}
+
+TEST_CASE("the gradients of many rows are gathered in one buffer") {
+  const auto device = std::make_shared<MeteredDevice>();
+  const auto session = session_for(R"(
+inputs: {x: {shape: [200, 250], init: ones}}
+functions:
+  f: {inputs: [x], outputs: ['AddN([ReduceSum(x[i] * x[i:i + 1]) for i in range(200)])']}
+outputs: {y: grad(f)(x)}
+)",
+                                   {}, device);
+  session->step();
+  CHECK(same_bits(session->outputs()[0].value, Tensor::filled({DType::Float32, {200, 250}}, 2.0)));
+  CHECK(device->allocated_bytes < 1'000'000);
+}
+
+TEST_CASE("a shape may follow from one result of a call or branch whose others depend on data") {
+  const auto session = session_for(R"(
+inputs: {n: 2}
+params: {w: 1.0}
+functions:
+  f: {jit: true, inputs: [n], outputs: [n + 1, w * 2]}
+nodes:
+  - k, z = f(n)
+  - {if: n > 0, then: [k = k + 1, z = z * w]}
+outputs: {y: Ones(k) * z}
+)");
+  session->step();
+  CHECK(same_bits(session->outputs()[0].value, Tensor::filled({DType::Float32, {4}}, 2.0)));
+}
+
 TEST_CASE("parameters are updated in place") {
   const auto device = std::make_shared<MeteredDevice>();
   const auto session = session_for(R"(

@@ -5,7 +5,8 @@
 namespace graphrun {
 namespace {
 
-// A graph that is specialised on ever new values must not pile up.
+// Graphs for ever new shapes, or specialised on ever new values, must not pile up.
+constexpr size_t kMostSignatures = 2048;
 constexpr size_t kMostSpecialisations = 64;
 
 bool passes_guards(const CachedCall& cached, const Values& arguments) {
@@ -41,17 +42,21 @@ std::shared_ptr<const CachedCall> CallCache::record(const Values& arguments,
 
 std::shared_ptr<const CachedCall> CallCache::find_or_record(const Values& arguments,
                                                             const Function& function) {
-  auto& candidates = calls_[signature_hash(arguments)];
-  for (const auto& cached : candidates) {
+  const size_t hash = signature_hash(arguments);
+  for (const auto& cached : calls_[hash]) {
     if (same_signature(cached->signature, arguments) && passes_guards(*cached, arguments)) {
       return cached;
     }
   }
   std::shared_ptr<const CachedCall> cached = record(arguments, function);
+  if (calls_.size() > kMostSignatures) {
+    calls_.clear();
+  }
+  auto& candidates = calls_[hash];
   if (candidates.size() == kMostSpecialisations) {
     candidates.pop_back();
   }
-  candidates.push_front(cached);
+  candidates.insert(candidates.begin(), cached);
   return cached;
 }
 

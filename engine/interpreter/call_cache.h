@@ -2,7 +2,6 @@
 // are all this.
 #pragma once
 
-#include <deque>
 #include <unordered_map>
 
 #include "engine/interpreter/value.h"
@@ -34,7 +33,7 @@ class CallCache {
 
   std::string name_;
   Call::Kind kind_;
-  std::unordered_map<size_t, std::deque<std::shared_ptr<const CachedCall>>> calls_;
+  std::unordered_map<size_t, std::vector<std::shared_ptr<const CachedCall>>> calls_;
 };
 
 }  // namespace graphrun

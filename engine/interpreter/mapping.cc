@@ -129,11 +129,15 @@ ScanStep scan_step(Args a, const Value& carry, const Value& slices) {
 // Each step sees values, as the rest of an eager run does.
 Value scan_now(Args a, Value carry, const Value& xs) {
   const Arrays sequences = arrays_in(xs);
+  // Taken apart at once, a sequence has one gradient rather than a whole one for each slice.
+  const Values sources = each(sequences, [&](const Array& x) {
+    return Builder::current().is_differentiating() ? a.call("Unstack", {x}) : Value(x);
+  });
   Value output;
   std::vector<Values> stacks;
   for (int64_t position = 0; position < sequences[0].shape()[0]; ++position) {
     const Arrays slices = each(
-        sequences, [&](const Array& x) { return to_array(a.interpreter().item_of(x, position)); });
+        sources, [&](const Value& x) { return to_array(a.interpreter().item_of(x, position)); });
     ScanStep step = scan_step(a, carry, filled(xs, slices));
     if (position > 0 && !same_signature(step.output, output)) {
       fail("y must keep one type, but ", output, " became ", step.output);

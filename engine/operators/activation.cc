@@ -25,7 +25,9 @@ Array gelu(const Array& x, bool is_approximate) {
     return 0.5 * x * (1 + apply(Op::Erf, x * (1 / std::numbers::sqrt2)));
   }
   constexpr double kScale = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
-  return 0.5 * x * (1 + apply(Op::Tanh, x * (kScale + kScale * 0.044715 * (x * x))));
+  // Tanh is flat long before the cap, which keeps an overflow out of the gradient.
+  const Array square = apply(Op::Min, x * x, 1e4);
+  return 0.5 * x * (1 + apply(Op::Tanh, x * (kScale + kScale * 0.044715 * square)));
 }
 
 Array softmax(const Array& x, int axis) {

@@ -28,9 +28,12 @@ Value assign(Args a, std::optional<Op> op) {
   const Parameter& parameter = **target;
   Builder& builder = Builder::current();
   const TensorType type = builder.slot_type(parameter.slot);
-  Values operands = {assignable(a, parameter, type.dtype()), builder.take_slot(parameter.slot)};
+  // A plain Assign does not read the old value, which would keep that from changing in place.
+  Values operands = {assignable(a, parameter, type.dtype()),
+                     op ? Value(builder.take_slot(parameter.slot))
+                        : Value::tuple({type.dtype(), Value::tuple(type.shape())})};
   const Value updated = a.cached(std::move(operands), [&](const Values& v) {
-    Array value = broadcast_to(to_array(v[0]), type.shape(), str("the value for ", parameter.name));
+    Array value = broadcast_to(to_array(v[0]), type.shape(), "value");
     if (op) {
       const DType dtype =
           is_float(type.dtype()) ? promote(type.dtype(), value.dtype()) : type.dtype();

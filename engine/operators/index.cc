@@ -55,12 +55,20 @@ Value gather_points(Args a) {
   return reshape(gather(index.rows, index.positions, 0), index.picked);
 }
 
-// Repeats add up in the wider dtype, and are rounded once.
+// The index varies along `axis` alone. Repeats add up in the wider dtype, and are rounded once.
 Array scatter_into(const Array& x, const Array& index, const Array& updates, int axis,
                    bool accumulates) {
-  const bool may_repeat = accumulates && updates.shape()[axis] > 1;
-  const DType dtype = may_repeat ? Arguments::widened(x.dtype()) : x.dtype();
-  return cast(scatter(cast(x, dtype), index, cast(updates, dtype), axis, accumulates), x.dtype());
+  const DType wide = Arguments::widened(x.dtype());
+  if (!accumulates || wide == x.dtype() || index.count() <= 1) {
+    return scatter(x, index, updates, axis, accumulates);
+  }
+  // Only the rows that change are widened: each sums into the place of its last update.
+  const Array turns = iota(DType::Int64, index.shape(), axis);
+  const TensorType places(DType::Int64, replacing(index.shape(), axis, x.shape()[axis]));
+  const Array last = gather(scatter(zeros(places), index, turns, axis, false), index, axis);
+  const Array sums =
+      scatter(cast(gather(x, index, axis), wide), last, cast(updates, wide), axis, true);
+  return scatter(x, index, cast(sums, x.dtype()), axis, false);
 }
 
 Value scatter_points(Args a, bool accumulates) {

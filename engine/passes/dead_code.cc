@@ -22,11 +22,7 @@ Flags sweep(Graph& graph) {
       node.primitive.reset();
       continue;
     }
-    const auto* host = dynamic_cast<const HostPrimitive*>(node.primitive.get());
-    if (const auto pruned = host != nullptr ? host->pruned(used) : std::nullopt) {
-      node = {pruned->primitive, chosen(node.inputs, pruned->kept_inputs),
-              chosen(node.outputs, pruned->kept_outputs), node.origin};
-    }
+    node = pruned_node(std::move(node), used);
     need(node.inputs);
   }
   std::erase_if(graph.nodes, [](const Node& node) { return !node.primitive; });
@@ -34,6 +30,16 @@ Flags sweep(Graph& graph) {
 }
 
 }  // namespace
+
+Node pruned_node(Node node, const Flags& used_outputs) {
+  const auto* host = dynamic_cast<const HostPrimitive*>(node.primitive.get());
+  const auto pruned = host != nullptr ? host->pruned(used_outputs) : std::nullopt;
+  if (!pruned) {
+    return node;
+  }
+  return {pruned->primitive, chosen(node.inputs, pruned->kept_inputs),
+          chosen(node.outputs, pruned->kept_outputs), node.origin};
+}
 
 Graph remove_dead_code(Graph graph) {
   sweep(graph);

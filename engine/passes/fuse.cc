@@ -146,7 +146,7 @@ class Fuser {
   bool is_worth_joining(const Node& node, const Demand& demand) const {
     const FusionFacts& facts = facts_[node.outputs[0]];
     const Grid& grid = demand.group->grid();
-    if (!joins_ || demand.group->position() > facts.deadline) {
+    if (!joins_ || demand.group->position() >= facts.deadline) {
       return false;
     }
     if (node.inputs.empty()) {
@@ -214,15 +214,14 @@ class Fuser {
       return PlannedKernel{product, {backing(0).base, backing(1).base}, node.outputs};
     }
     if (const auto* into = node.as<ScatterInto>()) {
-      const Scatter scatter{dtype,
-                            into->accumulates(),
-                            first,
-                            into->axis(),
-                            last[into->axis()],
-                            backing(0).layout,
-                            backing(1).layout};
+      // Rows that come out of the target are copied first, so that it can still change in place.
+      const Backing updates =
+          backing_of(graph_, facts_, node.inputs[1], joins_ && backing(1).base != backing(2).base);
+      const Scatter scatter{dtype,         into->accumulates(), first,
+                            into->axis(),  last[into->axis()],  backing(0).layout,
+                            updates.layout};
       return PlannedKernel{
-          scatter, {backing(0).base, backing(1).base, node.inputs[2]}, node.outputs, true};
+          scatter, {backing(0).base, updates.base, node.inputs[2]}, node.outputs, true};
     }
     if (const auto* convolve = node.as<Convolve>()) {
       return PlannedKernel{convolve->form(), node.inputs, node.outputs};

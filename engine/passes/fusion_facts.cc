@@ -113,7 +113,8 @@ Backing backing_of(const Graph& graph, const std::vector<FusionFacts>& facts, Va
                    bool looks_through_views) {
   Grid grid(graph.types[value].shape(), false);
   Grid::LayoutId layout = Grid::kIdentity;
-  while (looks_through_views && facts[value].producer >= 0) {
+  // A limit keeps the time linear, however long a chain of views is.
+  for (int left = looks_through_views ? 16 : 0; left > 0 && facts[value].producer >= 0; --left) {
     const Node& node = graph.nodes[facts[value].producer];
     const auto* view = dynamic_cast<const View*>(node.primitive.get());
     if (view == nullptr) {

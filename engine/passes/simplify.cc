@@ -4,6 +4,7 @@
 
 #include "engine/graph/lists.h"
 #include "engine/passes/passes.h"
+#include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/host.h"
 #include "engine/primitives/indexing.h"
@@ -85,17 +86,27 @@ class Simplifier {
       return inputs[0];
     }
     if (!uniform(inputs[0])) {
-      const Node* producer = writer_->producer(inputs[0]);
-      if (primitive.as<Reshape>() != nullptr && producer != nullptr &&
-          producer->as<Reshape>() != nullptr) {
-        return add<Reshape>({producer->inputs[0]}, result.shape());
-      }
-      return std::nullopt;
+      return merged_views(primitive, inputs[0], result);
     }
     if (dynamic_cast<const View*>(&primitive) != nullptr) {
       return holding(add_once(primitive.shared_from_this(), inputs), *uniform(inputs[0]));
     }
     return simplified_indexing(primitive, inputs, result);
+  }
+
+  std::optional<ValueId> merged_views(const Primitive& outer, ValueId input,
+                                      const TensorType& result) {
+    const Node* inner = writer_->producer(input);
+    if (inner != nullptr && inner->as<Reshape>() != nullptr && outer.as<Reshape>() != nullptr) {
+      return add<Reshape>({inner->inputs[0]}, result.shape());
+    }
+    if (inner == nullptr || inner->as<Transpose>() == nullptr || outer.as<Transpose>() == nullptr) {
+      return std::nullopt;
+    }
+    const Axes order = each(outer.as<Transpose>()->order(),
+                            [&](int axis) { return inner->as<Transpose>()->order()[axis]; });
+    return std::ranges::is_sorted(order) ? inner->inputs[0]
+                                         : add<Transpose>({inner->inputs[0]}, order);
   }
 
   // For an index that is the same everywhere.
@@ -131,7 +142,33 @@ class Simplifier {
     if (op == Op::Mul && is(first, 1)) {
       return last;
     }
+    if (op == Op::Add) {
+      const std::optional<ValueId> sum = sparse_sum(first, last);
+      return sum ? sum : sparse_sum(last, first);
+    }
     return op == Op::Pow ? small_power(first, last, result) : std::nullopt;
+  }
+
+  // The gradient of a slice is zeros with a few rows put in. Added to a sum, just those rows
+  // change.
+  std::optional<ValueId> sparse_sum(ValueId dense, ValueId sparse) {
+    const Node* producer = writer_->producer(sparse);
+    if (producer == nullptr || producer->inputs.empty() || !is(producer->inputs.back(), 0)) {
+      return std::nullopt;
+    }
+    const Node node = *producer;
+    const auto* scatter = node.as<ScatterInto>();
+    // Repeated indices would be rounded in another order.
+    if (scatter != nullptr && scatter->accumulates() &&
+        type(node.inputs[0]).shape()[scatter->axis()] == 1) {
+      return add(node.primitive, {node.inputs[0], node.inputs[1], dense});
+    }
+    const auto* embed = node.as<Embed>();
+    if (embed == nullptr || type(node.inputs[0]).count() > type(dense).count() / 4) {
+      return std::nullopt;
+    }
+    const ValueIds terms = {add<Slice>({dense}, embed->window()), node.inputs[0]};
+    return add(node.primitive, {add<Elementwise>(terms, Op::Add, type(dense).dtype()), dense});
   }
 
   std::optional<ValueId> small_power(ValueId base, ValueId exponent, const TensorType& result) {

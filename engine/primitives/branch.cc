@@ -17,7 +17,7 @@ void write_all(Trace& trace, const std::set<Slot>& slots) {
   ValueIds outputs = part(trace.graph.outputs, 0, trace.result_count());
   size_t next_written = trace.result_count();
   for (Slot slot : slots) {
-    if (contains(trace.written, slot)) {
+    if (std::ranges::binary_search(trace.written, slot)) {
       outputs.push_back(trace.graph.outputs[next_written++]);
     } else {
       const size_t input = trace.input_for(slot, Builder::current().slot_type(slot));
@@ -84,7 +84,7 @@ Arrays branch(const Array& condition, const std::function<Arrays()>& if_true,
 Arrays replay_masked(const Graph& graph, const Batch& batch, const std::vector<Batched>& inputs) {
   // A zero cotangent times a NaN is still NaN, so idle slices are cut off where they come in.
   const auto guarded = each(inputs, [&](const Batched& input) {
-    if (!is_float(input.array.dtype())) {
+    if (!is_float(input.array.dtype()) || !Builder::current().is_differentiating()) {
       return input;
     }
     const Array x = batch.spread(input);
@@ -203,7 +203,7 @@ void Branch::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> o
   sides_[is_true ? 0 : 1].run(runtime, inputs.subspan(1), outputs);
 }
 
-std::optional<HostPrimitive::Pruned> Branch::pruned(const Flags& used) const {
+std::optional<HostPrimitive::Pruned> Branch::prune(const Flags& used) const {
   Graph if_true = sides_[0].graph();
   Graph if_false = sides_[1].graph();
   const Flags kept = either(sweep_for(if_true, used), sweep_for(if_false, used));

@@ -31,9 +31,10 @@ class Branch final : public HostPrimitive {
 
   void prepare(Runtime& runtime) const override;
   void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
-  std::optional<Pruned> pruned(const Flags& used) const override;
 
  private:
+  std::optional<Pruned> prune(const Flags& used) const override;
+
   // Branches on derivatives of the two bodies; one is zero only if it is so on both sides.
   Tangents branch_on_tangents(const Array& condition, const Types& types,
                               const std::function<Tangents(const Graph&)>& rule) const;

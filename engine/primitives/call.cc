@@ -64,7 +64,9 @@ Tangents Call::vjp(const Application& at, const Tangents& cotangents, const Flag
 std::vector<Batched> Call::batch(const Batch& batch, const std::vector<Batched>& inputs) const {
   const Flags mapped = mapped_flags(inputs);
   const std::string key =
-      str("vmap ", batch.size, batch.mask ? " masked " : " ", flags_text(mapped));
+      str("vmap ", batch.size, " ",
+          flags_text({batch.mask.has_value(), Builder::current().is_differentiating()}),
+          flags_text(mapped));
   const Flagged result =
       call_derived(key, joined(arrays_of(inputs), present({batch.mask})), [&](const Arrays& all) {
         const Batch inner{batch.size, batch.mask ? std::optional(all.back()) : std::nullopt};
@@ -83,6 +85,16 @@ Arrays Call::recompute(const Arrays& inputs) const {
     return Flagged{graphrun::recompute(body_.graph(), all)};
   };
   return call_derived("recompute", inputs, rule).arrays;
+}
+
+std::optional<HostPrimitive::Pruned> Call::prune(const Flags& used) const {
+  if (is_operator() || !contains(used, false)) {
+    return std::nullopt;
+  }
+  Graph graph = body_.graph();
+  const Flags kept = sweep_for(graph, used);
+  graph.inputs = chosen(graph.inputs, kept);
+  return Pruned{std::make_shared<Call>(name_, kind_, std::move(graph)), kept, used};
 }
 
 void Call::prepare(Runtime& runtime) const {

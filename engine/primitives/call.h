@@ -34,6 +34,8 @@ class Call final : public HostPrimitive {
   void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
 
  private:
+  std::optional<Pruned> prune(const Flags& used) const override;
+
   // Arrays, and what a rule has to say about its results.
   struct Flagged {
     Arrays arrays;

@@ -5,6 +5,13 @@
 
 namespace graphrun {
 
+std::optional<HostPrimitive::Pruned> HostPrimitive::pruned(const Flags& used) const {
+  if (!pruned_.contains(used)) {
+    pruned_.emplace(used, prune(used));
+  }
+  return pruned_.at(used);
+}
+
 Body::Body(Graph graph) : graph_(std::move(graph)), effect_(graph_.effect()) {
   for (const Node& node : graph_.nodes) {
     weight_ += node.primitive->weight();

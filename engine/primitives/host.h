@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "engine/graph/graph.h"
@@ -34,11 +35,15 @@ class HostPrimitive : public Primitive {
     Flags kept_inputs;
     Flags kept_outputs;
   };
-  virtual std::optional<Pruned> pruned(const Flags&) const { return std::nullopt; }
+  std::optional<Pruned> pruned(const Flags& used) const;
 
  private:
+  virtual std::optional<Pruned> prune(const Flags&) const { return std::nullopt; }
+
   Types operands_;
   Types results_;
+  // Nested loops would otherwise be pruned exponentially often.
+  mutable std::map<Flags, std::optional<Pruned>> pruned_;
 };
 
 // A graph that a host primitive runs, with its plan once that is needed.

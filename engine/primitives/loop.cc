@@ -118,7 +118,7 @@ void Loop::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> out
   std::move(produced.begin(), produced.begin() + carries_, outputs.begin());
 }
 
-std::optional<HostPrimitive::Pruned> Loop::pruned(const Flags& used) const {
+std::optional<HostPrimitive::Pruned> Loop::prune(const Flags& used) const {
   Flags outputs = trip_.length ? used : replacing(used, 0, true);
   Flags inputs;
   Graph graph;

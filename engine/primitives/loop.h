@@ -35,9 +35,10 @@ class Loop final : public HostPrimitive {
 
   void prepare(Runtime& runtime) const override { body_.plan(runtime); }
   void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
-  std::optional<Pruned> pruned(const Flags& used) const override;
 
  private:
+  std::optional<Pruned> prune(const Flags& used) const override;
+
   template <typename T>
   struct Parts {
     std::vector<T> carries;

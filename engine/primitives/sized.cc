@@ -14,6 +14,8 @@ namespace {
 constexpr int64_t kLeastRoom = 2;
 
 Graph graph_of(const Sized::Function& function, const Types& operands, int64_t room) {
+  // The graph may be differentiated later, and has to be made ready for that.
+  Tape idle;
   const auto with_room = [&](const Arrays& arguments) { return function(room, arguments); };
   return Builder::current().trace(operands, with_room).graph;
 }

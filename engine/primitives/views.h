@@ -33,6 +33,8 @@ class Transpose final : public View {
  public:
   explicit Transpose(Axes order) : order_(std::move(order)) {}
 
+  const Axes& order() const { return order_; }
+
   std::string text() const override;
   Types result_types(const Types& inputs) const override;
   Layout layout(const Shape& input) const override;

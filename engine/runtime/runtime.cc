@@ -41,8 +41,12 @@ std::unique_ptr<Executable> Runtime::prepare(const Kernel& kernel) {
   return device_->prepare(kernel);
 }
 
-const PrimitivePtr& Runtime::lone_call(const PrimitivePtr& primitive, const Types& inputs) {
+PrimitivePtr Runtime::lone_call(const PrimitivePtr& primitive, const Types& inputs) {
   const std::string key = str(primitive->text(), " of ", join(inputs));
+  constexpr size_t kMostKept = 8192;
+  if (lone_calls_.size() > kMostKept) {
+    lone_calls_.clear();
+  }
   if (!lone_calls_.contains(key)) {
     GraphWriter writer;
     const ValueIds operands =

@@ -30,7 +30,7 @@ class Runtime {
   std::unique_ptr<Executable> prepare(const Kernel& kernel);
 
   // A primitive that a rule emitted outside any operator, as a cached call of its own.
-  const PrimitivePtr& lone_call(const PrimitivePtr& primitive, const Types& inputs);
+  PrimitivePtr lone_call(const PrimitivePtr& primitive, const Types& inputs);
   // Counts an eager call as a hit or a miss of the primitive cache.
   void count_lookup(const Call& call);
 

@@ -54,7 +54,7 @@ Arrays Builder::run(const PrimitivePtr& primitive, Arrays inputs) {
   const Call* call = primitive->as<Call>();
   const auto* host = call != nullptr ? call : dynamic_cast<const HostPrimitive*>(primitive.get());
   if (host == nullptr) {
-    const PrimitivePtr& wrapped = runtime_.lone_call(primitive, types_of(inputs));
+    const PrimitivePtr wrapped = runtime_.lone_call(primitive, types_of(inputs));
     return run(wrapped, std::move(inputs));
   }
   if (call != nullptr) {

@@ -17,6 +17,8 @@ struct Builder::Recording {
   std::unordered_map<ValueId, Array> sources;
   // Outer arrays and constants that are already in the graph, kept alive for their identity.
   std::unordered_map<const void*, std::pair<Array, ValueId>> imported;
+  // The values that attributes have asked for.
+  std::unordered_map<ValueId, Tensor> known;
   std::map<Slot, Array> slots;
   std::set<Slot> written;
   std::vector<Tape*> tapes;

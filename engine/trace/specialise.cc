@@ -14,19 +14,34 @@ namespace {
       "--mode pynative can");
 }
 
-// The values that `value` follows from, itself included, in the order that they were made.
-std::set<ValueId> ancestors(const GraphWriter& writer, ValueId value) {
-  std::set<ValueId> found = {value};
-  for (ValueIds pending = {value}; !pending.empty();) {
-    const Node* node = writer.producer(pending.back());
-    pending.pop_back();
-    for (ValueId input : node != nullptr ? node->inputs : ValueIds()) {
-      if (found.insert(input).second) {
-        pending.push_back(input);
-      }
+// What a value follows from: inputs and known values, and the nodes from those to it, in order.
+struct Ancestry {
+  ValueIds leaves;
+  std::vector<Node> nodes;
+};
+
+Ancestry ancestry_of(ValueId value, const GraphWriter& writer,
+                     const std::unordered_map<ValueId, Tensor>& known) {
+  Ancestry ancestry;
+  // From the newest back, so that all the uses of a node are known when it is reached.
+  for (std::set<ValueId> pending = {value}; !pending.empty();) {
+    const ValueId newest = *pending.rbegin();
+    const Node* producer = writer.producer(newest);
+    if (producer == nullptr || known.contains(newest)) {
+      ancestry.leaves.push_back(newest);
+      pending.erase(newest);
+      continue;
     }
+    if (producer->primitive->effect() != Effect::None) {
+      refuse();
+    }
+    const Flags used =
+        each(producer->outputs, [&](ValueId output) { return pending.erase(output) > 0; });
+    ancestry.nodes.push_back(pruned_node(*producer, used));
+    pending.insert(ancestry.nodes.back().inputs.begin(), ancestry.nodes.back().inputs.end());
   }
-  return found;
+  std::ranges::reverse(ancestry.nodes);
+  return ancestry;
 }
 
 }  // namespace
@@ -57,26 +72,28 @@ Tensor Builder::value_of(const Array& array) {
   Recording& recording = **std::ranges::find_if(
       recordings_, [&](const auto& candidate) { return candidate->serial == cell.recording; });
 
+  const Ancestry ancestry = ancestry_of(cell.value, recording.writer, recording.known);
   GraphWriter writer;
   std::unordered_map<ValueId, ValueId> copies;
-  for (ValueId value : ancestors(recording.writer, cell.value)) {
-    const Node* node = recording.writer.producer(value);
-    if (node == nullptr) {
-      const auto constant = std::make_shared<Constant>(value_of_input(recording, value));
-      copies[value] = writer.add(constant, {}, nullptr)[0];
-    } else if (node->primitive->effect() != Effect::None) {
-      refuse();
-    } else if (!copies.contains(value)) {
-      const ValueIds inputs = each(node->inputs, [&](ValueId input) { return copies.at(input); });
-      const ValueIds& outputs = writer.add(node->primitive, inputs, node->origin);
-      for (size_t index = 0; index < outputs.size(); ++index) {
-        copies[node->outputs[index]] = outputs[index];
-      }
+  for (ValueId leaf : ancestry.leaves) {
+    if (!recording.known.contains(leaf)) {
+      recording.known.emplace(leaf, value_of_input(recording, leaf));
+    }
+    copies[leaf] = writer.add(std::make_shared<Constant>(recording.known.at(leaf)), {}, nullptr)[0];
+  }
+  for (const Node& node : ancestry.nodes) {
+    const ValueIds inputs = each(node.inputs, [&](ValueId input) { return copies.at(input); });
+    const ValueIds& outputs = writer.add(node.primitive, inputs, node.origin);
+    for (size_t index = 0; index < outputs.size(); ++index) {
+      copies[node.outputs[index]] = outputs[index];
     }
   }
-  Buffer result;
-  Body(writer.finish({copies.at(cell.value)})).run(runtime_, {}, {&result, 1});
-  return runtime_.device().download(cell.type, result);
+  if (!ancestry.nodes.empty()) {
+    Buffer result;
+    Body(writer.finish({copies.at(cell.value)})).run(runtime_, {}, {&result, 1});
+    recording.known.emplace(cell.value, runtime_.device().download(cell.type, result));
+  }
+  return recording.known.at(cell.value);
 }
 
 }  // namespace graphrun

@@ -65,8 +65,7 @@ class ConvolutionExecutable final : public HostExecutable {
     const int64_t patch_bytes = conv.in_channels * taps_ * positions_ * sizeof(T);
     const int64_t share_bytes = conv.result == Result::Weight ? weights_ * sizeof(T) : 0;
     round_ = std::clamp<int64_t>(kPatchBytes / (patch_bytes + share_bytes), 1, conv.batch);
-    patches_ = allocate_host(round_ * patch_bytes);
-    shares_ = allocate_host(round_ * share_bytes);
+    threads.reserve_common(round_ * (patch_bytes + share_bytes));
     for (int64_t images : {round_, (conv.batch - 1) % round_ + 1}) {
       products_[images] = prepare(product_for(images), threads);
     }
@@ -83,13 +82,13 @@ class ConvolutionExecutable final : public HostExecutable {
       const HostExecutable& product = *products_.at(images);
       if (conv_.result == Result::Output) {
         spread(first + input, images);
-        product.run(std::array<void*, 3>{second, patches_.get(), result + output});
+        product.run(std::array<void*, 3>{second, patches_of(0), result + output});
       } else if (conv_.result == Result::Input) {
-        product.run(std::array<void*, 3>{first, second + output, patches_.get()});
+        product.run(std::array<void*, 3>{first, second + output, patches_of(0)});
         collect(result + input, images);
       } else {
         spread(first + input, images);
-        product.run(std::array<void*, 3>{second + output, patches_.get(), shares_.get()});
+        product.run(std::array<void*, 3>{second + output, patches_of(0), shares()});
         add_shares(result, images, image == 0);
       }
     }
@@ -117,8 +116,10 @@ class ConvolutionExecutable final : public HostExecutable {
   }
 
   T* patches_of(int64_t plane) const {
-    return reinterpret_cast<T*>(patches_.get()) + plane * taps_ * positions_;
+    return reinterpret_cast<T*>(threads_.common()) + plane * taps_ * positions_;
   }
+
+  T* shares() const { return patches_of(round_ * conv_.in_channels); }
 
   void spread(const T* input, int64_t images) const {
     const int64_t stride = conv_.strides.back();
@@ -159,7 +160,7 @@ class ConvolutionExecutable final : public HostExecutable {
         std::fill_n(sums, filter, 0);
       }
       for (int64_t image = 0; image < images; ++image) {
-        const T* share = reinterpret_cast<T*>(shares_.get()) + image * weights_ + channel * filter;
+        const T* share = shares() + image * weights_ + channel * filter;
         std::transform(sums, sums + filter, share, sums, std::plus<>());
       }
     });
@@ -173,8 +174,7 @@ class ConvolutionExecutable final : public HostExecutable {
   int64_t taps_;
   int64_t weights_;
   int64_t round_ = 1;  // images at a time
-  Buffer patches_;
-  Buffer shares_;
+
   std::map<int64_t, std::unique_ptr<HostExecutable>> products_;  // by the number of images
 };
 

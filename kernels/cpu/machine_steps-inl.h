@@ -103,7 +103,9 @@ void next_block(const Instruction* instruction, const Address* operands, int64_t
 
 inline void run_code(const Segment& segment, const Address* operands, int64_t, int64_t count) {
   const Floats zero = floats(0);
-  jump({segment.code.data(), operands, 0, count}, {zero, zero, zero, zero, zero, zero, zero, zero});
+  const Instruction* first = segment.code.data();
+  reinterpret_cast<Step>(first->step)(first, operands, 0, count, zero, zero, zero, zero, zero, zero,
+                                      zero, zero);
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
   _mm256_zeroupper();  // compilers leave this out where vectors are passed
 #endif

@@ -66,6 +66,13 @@ void ThreadPool::reserve_scratch(int64_t bytes) {
   scratch_bytes_ = bytes;
 }
 
+void ThreadPool::reserve_common(int64_t bytes) {
+  if (bytes > common_bytes_) {
+    common_ = allocate_host(bytes);
+    common_bytes_ = bytes;
+  }
+}
+
 void ThreadPool::start_workers() {
   while (std::ssize(scratch_) < size_) {
     scratch_.push_back(allocate_host(scratch_bytes_));

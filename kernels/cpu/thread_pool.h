@@ -25,6 +25,10 @@ class ThreadPool {
   // From now on each thread has this much scratch memory, at least.
   void reserve_scratch(int64_t bytes);
 
+  // The same for one block that all threads share. Kernels run one at a time, so all can use it.
+  void reserve_common(int64_t bytes);
+  std::byte* common() const { return common_.get(); }
+
   // Calls work(item, scratch) for each item in [0, count). An item takes about `cost` simple
   // operations; little work stays on the caller. Rethrows what the lowest failing item threw.
   template <typename Work>
@@ -59,6 +63,8 @@ class ThreadPool {
   int size_;
   int64_t scratch_bytes_ = 0;
   std::vector<Buffer> scratch_;
+  int64_t common_bytes_ = 0;
+  Buffer common_;
   std::vector<std::thread> workers_;
 
   Job job_{};

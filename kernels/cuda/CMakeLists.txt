@@ -28,7 +28,9 @@ add_library(graphrun_cuda_device STATIC
   codegen/scatter.cc codegen/schedule.cc codegen/sort.cc codegen/stages.cc codegen/step_writer.cc
   ${CMAKE_CURRENT_BINARY_DIR}/prelude.cc
   api.cc blas.cc compiler.cc context.cc cuda_device.cc disk_cache.cc driver.cc function_store.cc
-  graph_cache.cc recipe_executable.cc $<IF:$<BOOL:${CUDNN_INCLUDE_DIR}>,dnn.cc,no_dnn.cc>)
+  graph_cache.cc recipe_executable.cc)
+graphrun_unity(graphrun_cuda_device)
+target_sources(graphrun_cuda_device PRIVATE $<IF:$<BOOL:${CUDNN_INCLUDE_DIR}>,dnn.cc,no_dnn.cc>)
 target_include_directories(graphrun_cuda_device SYSTEM PUBLIC
   ${CUDAToolkit_INCLUDE_DIRS} $<$<BOOL:${CUDNN_INCLUDE_DIR}>:${CUDNN_INCLUDE_DIR}>)
 target_compile_definitions(graphrun_cuda_device
@@ -56,6 +58,8 @@ graphrun_test(cuda_device_test
   SOURCES api_test.cc cuda_device_test.cc disk_cache_test.cc emulator/emulator_test.cc
           loader_test.cc
   LIBRARIES graphrun_cuda_testing graphrun_cuda_loader)
+graphrun_unity(cuda_kernels_test)
+graphrun_unity(cuda_device_test)
 target_compile_definitions(cuda_device_test PRIVATE
   GRAPHRUN_DRIVER_STUB="$<TARGET_FILE:CUDA::cuda_driver>")
 # This one spans the layers, so its source is with the case runner.
