@@ -27,7 +27,7 @@ class ExpressionWriter {
   // In parentheses, if it binds more loosely than its place needs.
   std::string text(const Expression& expression, Precedence least = Precedence::Conditional) const {
     const Piece piece =
-        std::visit([this](const auto& form) { return write(form); }, expression.form);
+        std::visit([this](const auto& form) { return this->write(form); }, expression.form);
     return piece.precedence < least ? str("(", piece.text, ")") : piece.text;
   }
 
