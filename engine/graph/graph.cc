@@ -63,6 +63,20 @@ Graph rewrite(const Graph& graph,
   }));
 }
 
+std::vector<int> count_readers(const Graph& graph) {
+  std::vector<int> readers(graph.types.size());
+  for (const Node& node : graph.nodes) {
+    for (size_t index = 0; index < node.inputs.size(); ++index) {
+      readers[node.inputs[index]] +=
+          index == 0 || node.inputs[index] != node.inputs[index - 1] ? 1 : 0;
+    }
+  }
+  for (ValueId output : graph.outputs) {
+    ++readers[output];
+  }
+  return readers;
+}
+
 void verify(const Graph& graph) {
   std::vector<bool> exists(graph.types.size());
   const auto expect = [&](const ValueIds& values, bool existing) {

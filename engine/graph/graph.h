@@ -85,6 +85,9 @@ std::vector<T> walk(const Graph& graph, const std::vector<T>& inputs, Visitor vi
 Graph rewrite(const Graph& graph,
               const std::function<ValueIds(GraphWriter&, const Node&, const ValueIds&)>& replace);
 
+// For each value, how many nodes and outputs read it.
+std::vector<int> count_readers(const Graph& graph);
+
 // Throws std::logic_error if a value is used before it exists, or has the wrong type.
 void verify(const Graph& graph);
 

@@ -19,20 +19,6 @@ struct Effort {
   double bytes = 0;
 };
 
-std::vector<int> count_readers(const Graph& graph) {
-  std::vector<int> readers(graph.types.size());
-  for (const Node& node : graph.nodes) {
-    for (size_t index = 0; index < node.inputs.size(); ++index) {
-      readers[node.inputs[index]] +=
-          index == 0 || node.inputs[index] != node.inputs[index - 1] ? 1 : 0;
-    }
-  }
-  for (ValueId output : graph.outputs) {
-    ++readers[output];
-  }
-  return readers;
-}
-
 void find_deadlines(const Graph& graph, std::vector<FusionFacts>& facts) {
   ValueIds roots = counting(0, static_cast<int>(facts.size()));
   for (const Node& node : graph.nodes) {

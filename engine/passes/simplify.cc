@@ -8,6 +8,7 @@
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/host.h"
 #include "engine/primitives/indexing.h"
+#include "engine/primitives/products.h"
 #include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
 
@@ -16,6 +17,8 @@ namespace {
 
 class Simplifier {
  public:
+  explicit Simplifier(const Graph& graph) : readers_(count_readers(graph)) {}
+
   ValueIds write(GraphWriter& writer, const Node& node, const ValueIds& inputs) {
     if (dynamic_cast<const HostPrimitive*>(node.primitive.get()) != nullptr ||
         node.as<Blank>() != nullptr) {
@@ -23,6 +26,11 @@ class Simplifier {
     }
     writer_ = &writer;
     origin_ = node.origin;
+    if (node.as<Transpose>() != nullptr && readers_[node.inputs[0]] == 1) {
+      if (const std::optional<ValueId> product = transposed_product(node.primitive, inputs[0])) {
+        return {*product};
+      }
+    }
     return {add(node.primitive, inputs)};
   }
 
@@ -109,6 +117,19 @@ class Simplifier {
                                          : add<Transpose>({inner->inputs[0]}, order);
   }
 
+  // A product reads transposed operands for free, so it can give its result either way round.
+  std::optional<ValueId> transposed_product(const PrimitivePtr& transpose, ValueId input) {
+    const Node* inner = writer_->producer(input);
+    const int rank = type(input).rank();
+    if (inner == nullptr || inner->as<MatrixProduct>() == nullptr ||
+        transpose->as<Transpose>()->order() !=
+            joined(counting(0, rank - 2), {rank - 1, rank - 2})) {
+      return std::nullopt;
+    }
+    const ValueIds operands = inner->inputs;
+    return add<MatrixProduct>({add(transpose, {operands[1]}), add(transpose, {operands[0]})});
+  }
+
   // For an index that is the same everywhere.
   std::optional<ValueId> simplified_indexing(const Primitive& primitive, const ValueIds& inputs,
                                              const TensorType& result) {
@@ -188,6 +209,7 @@ class Simplifier {
     return std::nullopt;
   }
 
+  std::vector<int> readers_;  // in the graph as it came
   GraphWriter* writer_ = nullptr;
   OriginPtr origin_;
   std::unordered_map<std::string, ValueId> written_;
@@ -197,7 +219,7 @@ class Simplifier {
 }  // namespace
 
 Graph simplify(const Graph& graph) {
-  Simplifier simplifier;
+  Simplifier simplifier(graph);
   return rewrite(graph, [&](GraphWriter& writer, const Node& node, const ValueIds& inputs) {
     return simplifier.write(writer, node, inputs);
   });
