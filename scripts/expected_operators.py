@@ -6,6 +6,7 @@ Run it as `python3 scripts/expected_operators.py`, with both installed, and comm
 from pathlib import Path
 
 import numpy as np
+
 from expected import arranging, binary, indexing, layers, products, reductions, state, unary
 from expected.suite import suite_text
 

@@ -55,12 +55,12 @@ Shape reach_of(const Shape& window, const Shape& dilations) {
 // For windows that slide over x.
 Padding sliding_padding(Args a, const Shape& reach, const Shape& strides) {
   const Shape image = part(a["x"].shape(), 2);
-  const Padding padding =
-      padding_of(a, each(Axes{0, 1}, [&](int axis) {
-                   const int64_t covered =
-                       (divide_up(image[axis], strides[axis]) - 1) * strides[axis] + reach[axis];
-                   return std::max<int64_t>(covered - image[axis], 0);
-                 }));
+  const auto overhang = [&](int axis) {
+    const int64_t covered =
+        (divide_up(image[axis], strides[axis]) - 1) * strides[axis] + reach[axis];
+    return std::max<int64_t>(covered - image[axis], 0);
+  };
+  Padding padding = padding_of(a, {overhang(0), overhang(1)});
   for (int axis : {0, 1}) {
     if (image[axis] + padding.before[axis] + padding.after[axis] < reach[axis]) {
       fail("a window of ", shape_text(reach), " does not fit the padded image");
