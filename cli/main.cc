@@ -49,5 +49,6 @@ ExitCode run_and_report(std::vector<std::string> arguments) {
 int main(int argc, char** argv) {
   graphrun::cli::handle_signals();
   graphrun::cli::enlarge_stack();
+  graphrun::cli::tune_allocator();
   return static_cast<int>(graphrun::cli::run_and_report({argv + 1, argv + argc}));
 }

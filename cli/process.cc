@@ -1,5 +1,6 @@
 #include "cli/process.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -71,6 +72,14 @@ void enlarge_stack() {
     limit.rlim_cur = std::min(kStackBytes, limit.rlim_max);
     setrlimit(RLIMIT_STACK, &limit);
   }
+}
+
+void tune_allocator() {
+#if defined(__GLIBC__)
+  mallopt(M_MXFAST, 0);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
 }
 
 void enlarge_thread_stacks() {

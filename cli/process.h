@@ -15,6 +15,10 @@ void enlarge_stack();
 // The same, for the threads that start from now on.
 void enlarge_thread_stacks();
 
+// Each pass frees a whole graph of small objects. By default glibc merges those late and gives
+// the pages back early, which makes a long model slower for each statement than a short one.
+void tune_allocator();
+
 // A session checks its deadline only between pieces of work. This ends the process soon after,
 // even in the middle of one long kernel or a read that blocks.
 void end_process_after(std::chrono::steady_clock::duration timeout);

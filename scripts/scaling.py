@@ -5,6 +5,7 @@ import argparse
 import json
 import os
 import random
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -58,32 +59,38 @@ def bench(program: Path, model: str, runs: int) -> dict[str, float]:
 
 
 def report_compilation(program: Path, rounds: int) -> None:
-    models = [long_model(10_000), long_model(100_000)]
-    results = [[bench(program, model, 1) for model in models] for _ in range(rounds)]
+    # Both sizes run for equally long, in turns, so that a drift in speed hits them alike.
+    short_model, long_one = long_model(10_000), long_model(100_000)
+    shorts, longs = [], []
+    for _ in range(rounds):
+        shorts += [bench(program, short_model, 1) for _ in range(10)]
+        longs.append(bench(program, long_one, 1))
     for key in ("load_ms", "compile_ms", "resident_mb"):
-        short, long = (min(pair[side][key] for pair in results) for side in (0, 1))
+        short, long = (statistics.mean(run[key] for run in runs) for runs in (shorts, longs))
         print(
             f"{key}: {short:.0f} at 10,000 statements, {long:.0f} at 100,000: {long / short:.1f}x"
         )
 
 
-def report_row_updates(program: Path) -> None:
-    # The difference of two lengths leaves out the one copy of the input.
+def report_row_updates(program: Path, rounds: int) -> None:
+    cases = [(rows, turns) for rows in (1_000, 100_000) for turns in (1_000, 21_000)]
+    times: dict[tuple[int, int], list[float]] = {case: [] for case in cases}
+    for rows, turns in cases * 4 * rounds:
+        model = ROW_UPDATES.format(rows=rows, turns=turns)
+        times[rows, turns].append(bench(program, model, 5)["min_ms"])
     for rows in (1_000, 100_000):
-        few, many = (
-            bench(program, ROW_UPDATES.format(rows=rows, turns=turns), 10)["min_ms"]
-            for turns in (1_000, 101_000)
-        )
-        print(f"a row update in {rows // 1000} MB: {(many - few) / 100:.2f} microseconds a turn")
+        # The difference of two lengths leaves out the one copy of the input.
+        each = (min(times[rows, 21_000]) - min(times[rows, 1_000])) / 20
+        print(f"a row update in {rows // 1000} MB: {each:.2f} microseconds a turn")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/graphrun")
-    parser.add_argument("--rounds", type=int, default=3, help="the best counts")
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     report_compilation(options.program, options.rounds)
-    report_row_updates(options.program)
+    report_row_updates(options.program, options.rounds)
 
 
 if __name__ == "__main__":
