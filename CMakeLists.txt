@@ -61,6 +61,17 @@ function(graphrun_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# A test that calls graphrun by name. It exits with 77 if a program that it needs is missing.
+function(graphrun_script_test name)
+  if(NOT GRAPHRUN_TESTS)
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}
+    SKIP_RETURN_CODE 77)
+endfunction()
+
 add_subdirectory(kernels)
 add_subdirectory(format)
 add_subdirectory(engine)

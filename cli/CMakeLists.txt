@@ -18,6 +18,9 @@ set_source_files_properties(command_line.cc PROPERTIES
   COMPILE_OPTIONS -O1
   SKIP_UNITY_BUILD_INCLUSION ON)
 
+add_subdirectory(convert)
+add_subdirectory(train)
+
 if(NOT GRAPHRUN_TESTS)
   return()
 endif()
@@ -33,14 +36,6 @@ add_dependencies(cli_test graphrun)
 foreach(folder models testdata)
   add_test(NAME ${folder} COMMAND graphrun test ${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
-
-# A test that calls graphrun by name. It exits with 77 if a program that it needs is missing.
-function(graphrun_script_test name)
-  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}
-    SKIP_RETURN_CODE 77)
-endfunction()
 
 foreach(guide goldens compare)
   graphrun_script_test(guide_${guide} scripts/run-guide docs/${guide}.md)

@@ -14,6 +14,8 @@ std::unique_ptr<Command> make_diff_command();
 std::unique_ptr<Command> make_bench_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_show_command();
+std::unique_ptr<Command> make_convert_command();
+std::unique_ptr<Command> make_train_command();
 std::unique_ptr<Command> make_ops_command();
 std::unique_ptr<Command> make_devices_command();
 std::unique_ptr<Command> make_schema_command();

@@ -8,11 +8,6 @@ add_library(graphrun_engine STATIC
   interpreter/indexing.cc interpreter/interpreter.cc interpreter/mapping.cc
   interpreter/signature.cc interpreter/tree.cc interpreter/value.cc
   interpreter/calls.cc interpreter/sequences.cc interpreter/statements.cc
-  operators/activation.cc operators/attention.cc operators/binary.cc operators/calls.cc
-  operators/creation.cc operators/effect.cc operators/einsum.cc operators/image.cc
-  operators/index.cc operators/linear.cc operators/loss.cc operators/normalisation.cc
-  operators/operator.cc operators/reduction.cc operators/shape.cc operators/table.cc
-  operators/unary.cc
   passes/dead_code.cc passes/flatten.cc passes/fuse.cc passes/fused_group.cc
   passes/fusion_facts.cc passes/grid.cc passes/simplify.cc
   primitives/assembly.cc primitives/branch.cc primitives/call.cc primitives/effects.cc
@@ -25,6 +20,8 @@ add_library(graphrun_engine STATIC
 target_link_libraries(graphrun_engine PUBLIC graphrun_format)
 graphrun_unity(graphrun_engine)
 
+add_subdirectory(operators)
+add_subdirectory(train)
 add_subdirectory(verify)
 
 graphrun_test(engine_test

@@ -29,6 +29,8 @@ target_link_libraries(graphrun_format
   PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
           nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+add_subdirectory(onnx)
+
 graphrun_test(format_test
   SOURCES arguments_test.cc document_test.cc model_file_test.cc model_writer_test.cc
           natural_order_test.cc output_file_test.cc parser_test.cc print_test.cc source_test.cc

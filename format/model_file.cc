@@ -9,6 +9,7 @@
 #include "format/expression_reader.h"
 #include "format/function_reader.h"
 #include "format/input_file.h"
+#include "format/onnx/onnx.h"
 #include "format/tensor_reader.h"
 
 namespace graphrun {
@@ -216,7 +217,7 @@ std::shared_ptr<const Model> read_model(const DataNode& document) {
 
 std::shared_ptr<const Model> load_model(const std::filesystem::path& path) {
   if (extension_of(path) == ".onnx") {
-    fail(path.string(), ": this version reads models in YAML and JSON, not in ONNX");
+    return load_onnx_model(path);
   }
   return read_model(load_document(path));
 }

@@ -1,0 +1,3 @@
+add_library(graphrun_convert_command OBJECT convert.cc)
+graphrun_unity(graphrun_convert_command)
+target_link_libraries(graphrun PRIVATE graphrun_convert_command)

@@ -1,0 +1,3 @@
+add_library(graphrun_train_command OBJECT train.cc)
+graphrun_unity(graphrun_train_command)
+target_link_libraries(graphrun PRIVATE graphrun_train_command)
