@@ -1,0 +1,97 @@
+doc: >
+  GPT-2 of any size, on its published weights: from the ids of a prompt to the ids that follow.
+  The prompt and the whole loop are one graph, whose step is compiled once. See docs/gpt2.md.
+imports: [lib/layers.yaml]
+weights: ../weights/gpt2/model.safetensors
+constants:
+  new_tokens: 50
+  temperature: 0  # 0 takes the likeliest token; more samples
+  stop: 50256     # <|endoftext|>, which ends the text and fills the rest; -1 never stops
+  head_width: 64
+inputs:
+  ids: int64[prompt]
+
+functions:
+  affine:
+    doc: GPT-2 stores its weights as [in, out].
+    inputs: [x, p]
+    outputs: [x @ p.weight + p.bias]
+
+  block:
+    doc: x is [length, width], at `positions`. The cache is keys and values, [heads, room, head_width].
+    inputs: [x, positions, cache, p]
+    nodes:
+      - qkv = affine(layer_norm(x, p.ln_1), p.attn.c_attn)
+      - q, k, v = Transpose(Reshape(qkv, (len(x), 3, -1, head_width)), (1, 2, 0, 3))
+      - keys = InplaceUpdate(cache[0], k, positions, axis=1)
+      - values = InplaceUpdate(cache[1], v, positions, axis=1)
+      - visible = Range(0, keys.shape[1]) <= positions[:, none]
+      - mixed = Transpose(Attention(q, keys, values, visible), (1, 0, 2))
+      - x = x + affine(Reshape(mixed, x.shape), p.attn.c_proj)
+      - x = x + affine(GeLU(affine(layer_norm(x, p.ln_2), p.mlp.c_fc)), p.mlp.c_proj)
+    outputs: [x, "(keys, values)"]
+
+  read:
+    doc: Adds tokens to each layer's cache, and gives the logits of the token after the last.
+    inputs: [ids, positions, caches, net]
+    nodes:
+      - x = embedding(ids, net.wte) + embedding(positions, net.wpe)
+      - filled = ()
+      - for: cache, layer
+        in: zip(caches, net.h)
+        do:
+          - x, cache = block(x, positions, cache, layer)
+          - filled = filled + (cache,)
+    outputs: ["Dense(layer_norm(x[-1], net.ln_f), net.wte.weight)", filled]
+
+  choose:
+    doc: The largest logit, after Gumbel noise, is a draw from their softmax.
+    inputs: [logits]
+    nodes:
+      - if: temperature > 0
+        then:
+          - logits = logits / temperature - Log(-Log(UniformReal(logits.shape)))
+    outputs: ["Cast(Argmax(logits[none]), int64)"]
+
+nodes:
+  - net = root.transformer if 'transformer' in root else root
+  - longest, width = net.wpe.weight.shape
+  - room = prompt + new_tokens - 1
+  - Assert(prompt > 0 and new_tokens > 0, 'the prompt and new_tokens must each be 1 token or more')
+  - Assert(room <= longest, 'the prompt and new_tokens are longer than the model has positions')
+  - empty = Zeros((width // head_width, room, head_width), net.wpe.weight.dtype)
+  - logits, caches = read(ids, Range(0, prompt), [(empty, empty) for layer in net.h], net)
+  - token = choose(logits)
+  - tokens = InplaceUpdate(Fill(int64, (new_tokens,), stop), token, [0])
+  - count = Tensor([1])
+  - while: (count < new_tokens) & (token != stop)
+    do:
+      - next_logits, caches = read(token, prompt + count - 1, caches, net)
+      - token = choose(next_logits)
+      - tokens = InplaceUpdate(tokens, token, count)
+      - count = count + 1
+outputs: [tokens, logits]
+
+tests:
+  - &tiny
+    name: agrees with transformers
+    weights: expected/gpt2.weights.npz
+    inputs: {ids: [3, 14, 15, 9, 2]}
+    set: {head_width: 4, new_tokens: 12}
+    golden: expected/gpt2.outputs.npz
+  - <<: *tiny
+    name: names may start with `transformer.`
+    weights: expected/gpt2_prefixed.weights.npz
+  - <<: *tiny
+    name: cold sampling is greedy
+    set: {head_width: 4, new_tokens: 12, temperature: 1.0e-4}
+  - name: the stop token ends the text
+    weights: expected/gpt2.weights.npz
+    inputs: {ids: [3, 14, 15, 9, 2]}
+    set: {head_width: 4, new_tokens: 7, stop: 38}
+    expect: {tokens: [7, 12, 12, 12, 38, 38, 38]}
+  - name: one token past the last position
+    weights: expected/gpt2.weights.npz
+    inputs: {ids: [3, 14, 15, 9, 2]}
+    set: {head_width: 4, new_tokens: 13}
+    error: longer than the model has positions

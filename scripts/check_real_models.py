@@ -1,0 +1,142 @@
+"""Runs the published models, and holds them against transformers, timm and ONNX Runtime."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import timm
+import torch
+from numpy.typing import NDArray
+from PIL import Image
+from published import ROOT, folder_of
+from transformers import GPT2LMHeadModel, PreTrainedTokenizerFast
+
+PROGRAM = os.environ.get("GRAPHRUN_PROGRAM", ROOT / "build/graphrun")
+PROMPTS = ["Hello", "In 1969, two astronauts landed on the Moon. " * 12 + "Fifty years later,"]
+NEW_TOKENS = 50
+TOLERANCE = 1e-3
+MEMORY_ALLOWANCE = 1.3
+
+Verdict = tuple[bool, str]
+
+
+@dataclass
+class Run:
+    outputs: dict[str, NDArray[Any]]
+    stats: dict[str, int]
+    resident_bytes: int
+
+
+def run(model: str, weights: Path, *arguments: str, **inputs: NDArray[Any]) -> Run:
+    with tempfile.TemporaryDirectory() as scratch:
+        # GNU time, since a child of this process would start with its high-water mark.
+        command = ["time", "-f", "%M", "-o", f"{scratch}/memory", str(PROGRAM), "run"]
+        command += [str(ROOT / "models" / model), "--weights", str(weights), *arguments]
+        for name, value in inputs.items():
+            np.save(f"{scratch}/{name}.npy", value)
+            command += ["-i", f"{name}={scratch}/{name}.npy"]
+        printed = json.loads(subprocess.check_output([*command, "--json", "--stats"]))
+        outputs = {name: np.array(x["value"]) for name, x in printed["outputs"].items()}
+        return Run(outputs, printed["stats"], 1024 * int(Path(scratch, "memory").read_text()))
+
+
+def close(what: str, got: NDArray[Any], want: torch.Tensor) -> Verdict:
+    error = np.abs(got - want.numpy()).max()
+    return error <= TOLERANCE, f"{what} differ by {error:.1e} at most"
+
+
+def frugal(result: Run, weights: Path, activation_bytes: int) -> Verdict:
+    needed = weights.stat().st_size + activation_bytes
+    share = result.resident_bytes / needed
+    text = f"{result.resident_bytes / 1e6:.0f} MB resident at the peak, {share:.2f} times"
+    return share <= MEMORY_ALLOWANCE, f"{text} the weights and live activations"
+
+
+def check_gpt2(name: str) -> Iterator[Verdict]:
+    folder = folder_of(name)
+    weights = folder / "model.safetensors"
+    tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"))
+    net = GPT2LMHeadModel.from_pretrained(folder).eval()
+    for prompt in PROMPTS:
+        ids = torch.tensor([tokenizer.encode(prompt)])
+        length = ids.shape[1]
+        want = net.generate(
+            ids,
+            attention_mask=torch.ones_like(ids),
+            max_new_tokens=NEW_TOKENS,
+            do_sample=False,
+            eos_token_id=None,
+        )[0, length:]
+        settings = ["--set", f"new_tokens={NEW_TOKENS}", "--set", "stop=-1"]
+        result = run("gpt2.yaml", weights, *settings, ids=ids[0].numpy())
+        same = int((result.outputs["tokens"] == want.numpy()).sum())
+        yield same == NEW_TOKENS, f"{same} of {NEW_TOKENS} tokens agree, after {length}"
+        yield close("the logits", result.outputs["logits"], net(ids).logits[0, -1])
+        graphs = result.stats["graphs_compiled"]
+        yield graphs == 1, f"graphs compiled: {graphs}"
+    # The caches, and the residual, the input and the hidden layer of one perceptron.
+    rows = 2 * net.config.n_layer * (length + NEW_TOKENS) + 6 * length
+    yield frugal(result, weights, 4 * net.config.n_embd * rows)
+
+
+def picture(height: int, width: int) -> Image.Image:
+    """Smooth patches of colour under fine noise, so that both the filter and the crop matter."""
+    random = np.random.default_rng(0)
+    patches = Image.fromarray(random.integers(0, 224, (9, 12, 3), np.uint8)).resize((width, height))
+    return Image.fromarray(patches + random.integers(0, 32, (height, width, 3), np.uint8))
+
+
+def check_resnet18() -> Iterator[Verdict]:
+    weights = folder_of("resnet18") / "model.safetensors"
+    net = timm.create_model("resnet18.a1_in1k", checkpoint_path=weights).eval()
+    torch.manual_seed(0)
+    for batch in (1, 16):
+        x = torch.randn(batch, 3, 224, 224)
+        result = run("resnet.yaml", weights, x=x.numpy())
+        yield close(f"the logits at batch {batch}", result.outputs["logits"], net(x))
+        # The input, and the first convolution's result before and after pooling.
+        yield frugal(result, weights, x.nbytes + 4 * batch * 64 * (112**2 + 56**2))
+    prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(net))
+    for height, width in ((480, 640), (1500, 1001), (100, 150)):
+        photo = picture(height, width)
+        want = net(prepare(photo)[None])[0].softmax(0).topk(5)
+        with tempfile.NamedTemporaryFile(suffix=".png") as file:
+            photo.save(file.name)
+            got = run("resnet_photo.yaml", weights, "-i", f"x={file.name}").outputs
+        title = f"a photo of {width} by {height}"
+        yield got["classes"].tolist() == want.indices.tolist(), f"{title}: {got['classes']}"
+        yield close("their probabilities", got["probabilities"], want.values)
+
+
+def main() -> int:
+    checks = {name: partial(check_gpt2, name) for name in ("gpt2", "distilgpt2")}
+    checks |= {"resnet18": partial(check_resnet18)}
+    parser = argparse.ArgumentParser(prog="scripts/check-real-models", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(checks)}")
+    names = parser.parse_args().names or list(checks)
+    if unknown := set(names) - set(checks):
+        parser.error(f"unknown: {', '.join(sorted(unknown))}; known: {', '.join(checks)}")
+    torch.set_grad_enabled(False)
+    failures = 0
+    for name in names:
+        try:
+            for holds, text in checks[name]():
+                print(f"{'ok' if holds else 'FAIL':6}{name}: {text}", flush=True)
+                failures += not holds
+        except subprocess.CalledProcessError as error:
+            print(f"FAIL  {name}: the run ended with exit code {error.returncode}", flush=True)
+            failures += 1
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

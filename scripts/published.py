@@ -1,0 +1,58 @@
+"""Downloads published models from Hugging Face, each into a folder of its name."""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WEIGHTS = Path(os.environ.get("GRAPHRUN_WEIGHTS", ROOT / "weights")).absolute()
+
+LANGUAGE_FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+MODELS = {
+    "gpt2": ("openai-community/gpt2", LANGUAGE_FILES),
+    "distilgpt2": ("distilbert/distilgpt2", LANGUAGE_FILES),
+    "resnet18": ("timm/resnet18.a1_in1k", ["config.json", "model.safetensors"]),
+    "minilm": ("Xenova/all-MiniLM-L6-v2", ["config.json", "onnx/model.onnx"]),
+    # The same weights as PyTorch's, for the peers of the benchmark.
+    "minilm-torch": ("sentence-transformers/all-MiniLM-L6-v2", LANGUAGE_FILES),
+}
+CLASS_NAMES_FROM = "microsoft/resnet-50"  # timm's repository has none
+
+
+def download(repository: str, file: str, folder: Path | None = None) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    print(f"Downloading {file} of {repository}", file=sys.stderr)
+    return Path(hf_hub_download(repository, file, local_dir=folder))
+
+
+def folder_of(name: str) -> Path:
+    """The model's folder, after downloading what it lacks."""
+    folder = WEIGHTS / name
+    repository, files = MODELS[name]
+    for file in files:
+        if not (folder / file).exists():
+            download(repository, file, folder)
+    if name == "resnet18" and not (folder / "classes.txt").exists():
+        names = json.loads(download(CLASS_NAMES_FROM, "config.json").read_bytes())["id2label"]
+        (folder / "classes.txt").write_text("".join(f"{names[str(i)]}\n" for i in range(1000)))
+    return folder
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/download-weights", description=__doc__)
+    parser.epilog = f"They go below {WEIGHTS}; GRAPHRUN_WEIGHTS names another folder."
+    parser.add_argument("names", nargs="+", choices=MODELS, metavar="NAME", help=", ".join(MODELS))
+    for name in parser.parse_args().names:
+        try:
+            print(folder_of(name))
+        except OSError as error:
+            print(f"cannot download {name}: {error}", file=sys.stderr)
+            return 3
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
