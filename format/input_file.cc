@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <map>
+#include <mutex>
 
 #include "format/unicode.h"
 #include "kernels/tensor/error.h"
@@ -23,9 +25,17 @@ namespace fs = std::filesystem;
 }
 
 struct OpenFile {
-  int descriptor;
-
+  explicit OpenFile(const fs::path& path)
+      : descriptor(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (descriptor < 0) {
+      fail_to_read(path);
+    }
+  }
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile() { close(descriptor); }
+
+  int descriptor;
 };
 
 FileBytes map_file(const OpenFile& file, int64_t size, const fs::path& path) {
@@ -69,6 +79,28 @@ FileBytes read_stream(const OpenFile& file, const fs::path& path) {
   }
 }
 
+// A pipe gives its bytes only once, and several inputs or runs may name it.
+FileBytes read_stream_once(const fs::path& path, const struct stat& status) {
+  static std::mutex mutex;
+  static std::map<std::pair<dev_t, ino_t>, FileBytes> streams;
+  const std::scoped_lock lock(mutex);
+  FileBytes& bytes = streams[{status.st_dev, status.st_ino}];
+  if (!bytes.buffer) {
+    bytes = read_stream(OpenFile(path), path);
+  }
+  return bytes;
+}
+
+FileBytes read_regular_file(const fs::path& path) {
+  const OpenFile file(path);
+  // Another run may have replaced the file since its name was looked up.
+  const int64_t size = lseek(file.descriptor, 0, SEEK_END);
+  if (size > 0) {
+    return map_file(file, size, path);
+  }
+  return read_stream(file, path);
+}
+
 fs::path real_path(const fs::path& path) {
   std::error_code ignored;
   return fs::weakly_canonical(fs::current_path() / path, ignored);
@@ -102,15 +134,18 @@ Tensor FileBytes::tensor_at(int64_t offset, const TensorType& type) const {
 }
 
 FileBytes read_file(const fs::path& path) {
-  const OpenFile file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   struct stat status {};
-  if (file.descriptor < 0 || fstat(file.descriptor, &status) != 0) {
+  if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) {
     fail_to_read(path);
   }
-  if (path == "-" || !S_ISREG(status.st_mode) || status.st_size == 0) {
-    return read_stream(file, path);
+  const bool is_stream = path == "-" || !S_ISREG(status.st_mode);
+  FileBytes bytes = is_stream ? read_stream_once(path, status) : read_regular_file(path);
+  constexpr int64_t kLongestPointer = 1024;
+  if (bytes.size < kLongestPointer && bytes.text().starts_with("version https://git-lfs")) {
+    fail("cannot read '", display_name(path),
+         "': it is a Git LFS pointer, not the file itself; fetch that with 'git lfs pull'");
   }
-  return map_file(file, status.st_size, path);
+  return bytes;
 }
 
 std::string display_name(const fs::path& path) {

@@ -9,6 +9,7 @@
 #include "format/expression_reader.h"
 #include "format/function_reader.h"
 #include "format/input_file.h"
+#include "format/library.h"
 #include "format/onnx/onnx.h"
 #include "format/tensor_reader.h"
 
@@ -146,9 +147,9 @@ std::string file_identity(const std::filesystem::path& path) {
   return error ? path.string() : real.string();
 }
 
-// Imports may lead back to the model's own file.
+// Imports may lead back to the model's own file, or to the library and to a copy of it.
 bool is_same_place(const Span& a, const Span& b) {
-  return a.begin == b.begin && file_identity(a.source->name()) == file_identity(b.source->name());
+  return a.begin == b.begin && a.source->text() == b.source->text();
 }
 
 // The functions of the document, and of all that it imports, directly or not.
@@ -168,9 +169,9 @@ std::vector<Function> read_functions(const DataNode& document) {
     }
     const DataNode& imports = pending.front().get("imports");
     for (const DataNode& import : imports.items("'imports'")) {
-      const std::filesystem::path path = import.path("an import");
+      const std::filesystem::path path = resolve_import(import);
       if (files.insert(file_identity(path)).second) {
-        pending.push_back(at_span(import.span(), [&] { return load_document(path); }));
+        pending.push_back(at_span(import.span(), [&] { return load_import(path); }));
         check_sections(pending.back());
       }
     }

@@ -141,6 +141,9 @@ NamedTensors parse_npz(const FileBytes& bytes) {
     if (name.ends_with(".pkl")) {
       fail("it is a PyTorch pickle, and pickles are refused; save it with safetensors");
     }
+    if (LIBZIP(zip_name_locate)(archive.get(), "xl/workbook.xml", 0) >= 0 || name == "mimetype") {
+      fail("it is a spreadsheet; save it as CSV");
+    }
     if (name.ends_with(".npy")) {
       name.resize(name.size() - 4);
     }

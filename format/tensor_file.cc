@@ -1,7 +1,12 @@
 #include "format/tensor_file.h"
 
+#include <algorithm>
+#include <atomic>
 #include <unordered_map>
 
+#include "format/csv.h"
+#include "format/file_format.h"
+#include "format/image.h"
 #include "format/npy.h"
 #include "format/npz.h"
 #include "format/print.h"
@@ -13,56 +18,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class FileFormat : uint8_t { Npy, Npz, Safetensors, Pickle, Text };
-
-std::optional<FileFormat> format_of_extension(const fs::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".npy") {
-    return FileFormat::Npy;
-  }
-  if (extension == ".npz") {
-    return FileFormat::Npz;
-  }
-  if (extension == ".safetensors") {
-    return FileFormat::Safetensors;
-  }
-  if (extension == ".json") {
-    return FileFormat::Text;
-  }
-  return std::nullopt;
-}
-
-// The extension decides only for a file that is too damaged to speak for itself.
-FileFormat format_of(const FileBytes& bytes, const fs::path& path) {
-  const std::string_view text = bytes.text();
-  if (text.starts_with(kNpyMagic)) {
-    return FileFormat::Npy;
-  }
-  if (text.size() > 8 && bytes.little_endian(4, 4) == 0 && text[8] == '{') {
-    return FileFormat::Safetensors;
-  }
-  if (text.starts_with("PK\3\4") || text.starts_with("PK\5\6")) {
-    return FileFormat::Npz;
-  }
-  if (text.size() > 2 && text[0] == '\x80' && text[1] >= 2 && text[1] <= 5) {
-    return FileFormat::Pickle;
-  }
-  return format_of_extension(path).value_or(FileFormat::Text);
-}
+std::atomic<bool> allows_large_files = false;
 
 NamedTensors parse_binary(const FileBytes& bytes, const fs::path& path) {
-  if (bytes.size > host_memory_limit()) {
+  if (!allows_large_files && bytes.size > host_memory_limit()) {
     throw MachineError(str("out of memory: ", display_name(path), " holds ", bytes_text(bytes.size),
                            ", and the limit is ", bytes_text(host_memory_limit())));
   }
+  const FileFormat format = format_of(bytes, path);
   try {
-    switch (format_of(bytes, path)) {
+    switch (format) {
       case FileFormat::Npy:
         return {{"", parse_npy(bytes)}};
       case FileFormat::Npz:
         return parse_npz(bytes);
-      case FileFormat::Pickle:
-        fail("it is a pickle, and pickles are refused; save it with safetensors or numpy.savez");
+      case FileFormat::Image:
+        return {{"", parse_image(bytes.text())}};
       default:
         return parse_safetensors(bytes);
     }
@@ -129,29 +100,71 @@ std::vector<Named<TensorSpec>> read_text_tensors(const DataNode& document, const
 }
 
 FileFormat format_to_write(const fs::path& path) {
-  if (const std::optional<FileFormat> format = format_of_extension(path)) {
+  const std::optional<FileFormat> format = format_of_extension(path);
+  const bool is_yaml = format == FileFormat::Document && extension_of(path) != ".json";
+  if (format && format != FileFormat::Image && !is_yaml) {
     return *format;
   }
   std::error_code ignored;
   if (!is_descriptor_path(path) && !fs::is_other(path, ignored)) {
     fail("the extension of '", path.string(),
-         "' names no format to write; use .npz, .safetensors, .json or .npy");
+         "' names no format to write; use .npz, .safetensors, .json, .npy, .csv or .tsv");
   }
-  return FileFormat::Text;
+  return FileFormat::Document;
+}
+
+std::vector<Named<TensorSpec>> parse_specs(const FileBytes& bytes, const fs::path& path) {
+  switch (format_of(bytes, path)) {
+    case FileFormat::Table:
+      // It is parsed once its dtype and shape are known.
+      return {{"", TensorSpec{.data = TensorFile{path}}}};
+    case FileFormat::Document:
+      return read_text_tensors(parse_document(std::string(bytes.text()), display_name(path)), path);
+    default:
+      return as_specs(parse_binary(bytes, path));
+  }
+}
+
+const TensorSpec& find_member(const std::vector<Named<TensorSpec>>& specs, const std::string& key,
+                              const fs::path& path) {
+  const auto found = std::ranges::find(specs, key, &Named<TensorSpec>::name);
+  if (found != specs.end()) {
+    return found->value;
+  }
+  std::vector<std::string> keys;
+  keys.reserve(specs.size());
+  for (const Named<TensorSpec>& spec : specs) {
+    keys.push_back(spec.name);
+  }
+  const std::string hint = did_you_mean(key, keys);
+  keys.resize(std::min<size_t>(keys.size(), 10));
+  fail(display_name(path), " has no tensor '", key, "'",
+       hint.empty() ? str("; it holds '", join(keys, "', '"), specs.size() > 10 ? "', ..." : "'")
+                    : hint);
 }
 
 }  // namespace
 
 std::vector<Named<TensorSpec>> load_tensor_specs(const fs::path& path) {
-  if (extension_of(path) == ".csv" || extension_of(path) == ".tsv") {
-    fail(path.string(),
-         ": this version reads tensors from .npy, .npz, .safetensors, .json and .yaml");
+  return parse_specs(read_file(path), path);
+}
+
+Tensor load_tensor(const TensorFile& file, const TensorRequest& request) {
+  const FileBytes bytes = read_file(file.path);
+  if (format_of(bytes, file.path) == FileFormat::Table) {
+    return parse_csv(std::string(bytes.text()), display_name(file.path), file.key.value_or(""),
+                     request);
   }
-  const FileBytes bytes = read_file(path);
-  if (format_of(bytes, path) != FileFormat::Text) {
-    return as_specs(parse_binary(bytes, path));
+  const std::vector<Named<TensorSpec>> specs = parse_specs(bytes, file.path);
+  const std::string key = file.key.value_or(specs.size() == 1 ? specs[0].name : request.name);
+  const TensorSpec& spec = find_member(specs, key, file.path);
+  if (std::holds_alternative<TensorFile>(spec.data)) {
+    fail(display_name(file.path), " must hold '", key, "' itself, not name another file");
   }
-  return read_text_tensors(parse_document(std::string(bytes.text()), display_name(path)), path);
+  if (const auto* tensor = std::get_if<Tensor>(&spec.data)) {
+    return *tensor;
+  }
+  return realize_alone(spec, request);
 }
 
 NamedTensors load_archive(const fs::path& path) {
@@ -164,7 +177,7 @@ NamedTensors load_archive(const fs::path& path) {
 
 void save_tensors(const fs::path& path, const NamedTensors& tensors) {
   const FileFormat format = format_to_write(path);
-  if (format == FileFormat::Npy && tensors.size() != 1) {
+  if ((format == FileFormat::Npy || format == FileFormat::Table) && tensors.size() != 1) {
     fail("'", path.string(), "' can hold one tensor, and there are ", tensors.size(),
          "; use .npz, .safetensors or .json");
   }
@@ -172,6 +185,8 @@ void save_tensors(const fs::path& path, const NamedTensors& tensors) {
   if (format == FileFormat::Npy) {
     file.write(npy_header(tensors.front().value.type()));
     file.write(tensors.front().value.bytes());
+  } else if (format == FileFormat::Table) {
+    write_csv(file, tensors.front().value, extension_of(path) == ".tsv" ? '\t' : ',');
   } else if (format == FileFormat::Npz) {
     write_npz(file, tensors);
   } else if (format == FileFormat::Safetensors) {
@@ -180,6 +195,10 @@ void save_tensors(const fs::path& path, const NamedTensors& tensors) {
     file.write(str("{\"outputs\": ", json_tensors(tensors), "}\n"));
   }
   file.commit();
+}
+
+void allow_large_mapped_files() {
+  allows_large_files = true;
 }
 
 void check_tensor_extension(const fs::path& path) {

@@ -1,4 +1,4 @@
-// Tensor files: .npy, .npz, .safetensors and its sharded index, JSON and YAML.
+// Tensor files: .npy, .npz, .safetensors and its sharded index, JSON, YAML, CSV and images.
 #pragma once
 
 #include <filesystem>
@@ -15,8 +15,14 @@ NamedTensors load_archive(const std::filesystem::path& path);
 // The same, but values written as text stay exact until their dtype is known.
 std::vector<Named<TensorSpec>> load_tensor_specs(const std::filesystem::path& path);
 
+// One tensor of a file, or some columns of a table. Text is read in the request's dtype.
+Tensor load_tensor(const TensorFile& file, const TensorRequest& request);
+
 // In the format that the extension names. The same tensors always give the same bytes.
 void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors);
+
+// From now on, a file may be larger than the memory limit: for data that is used a slice at a time.
+void allow_large_mapped_files();
 
 // Throws what save_tensors would for this path's extension, so that no work is done in vain.
 void check_tensor_extension(const std::filesystem::path& path);

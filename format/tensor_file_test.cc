@@ -9,11 +9,6 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-// samples/make_samples.py writes these with NumPy, PyTorch and safetensors.
-std::filesystem::path sample(const std::string& name) {
-  return std::filesystem::path(GRAPHRUN_SOURCE_DIR) / "format/samples" / name;
-}
-
 Tensor member(const std::filesystem::path& path, const std::string& name = "") {
   return realize({.data = TensorFile{path, name}}, {});
 }
@@ -32,17 +27,17 @@ std::string safetensors_bytes(const std::string& header, const std::string& data
 }  // namespace
 
 TEST_CASE("what NumPy writes is read") {
-  check_is_grid(member(sample("plain.npy")), DType::Float32);
-  check_is_grid(member(sample("fortran.npy")), DType::Int16);
-  check_is_grid(member(sample("big_endian.npy")), DType::Float64);
-  check_is_grid(member(sample("version2.npy")), DType::Int32);
-  check_is_grid(member(sample("version3.npy")), DType::Int32);
-  CHECK(member(sample("scalar.npy")).shape().empty());
-  CHECK(numbers_in(member(sample("odd_bools.npy"))) == Numbers{0, 1, 1, 1});
-  CHECK(numbers_in(member(sample("bfloat16.npy"))) == Numbers{1.5, -2});
-  check_is_grid(member(sample("stored.npz"), "grid"), DType::Int64);
-  CHECK(member(sample("stored.npz"), "empty").shape() == Shape{0, 3});
-  const NamedTensors deflated = load_archive(sample("deflated.npz"));
+  check_is_grid(member(format_sample("plain.npy")), DType::Float32);
+  check_is_grid(member(format_sample("fortran.npy")), DType::Int16);
+  check_is_grid(member(format_sample("big_endian.npy")), DType::Float64);
+  check_is_grid(member(format_sample("version2.npy")), DType::Int32);
+  check_is_grid(member(format_sample("version3.npy")), DType::Int32);
+  CHECK(member(format_sample("scalar.npy")).shape().empty());
+  CHECK(numbers_in(member(format_sample("odd_bools.npy"))) == Numbers{0, 1, 1, 1});
+  CHECK(numbers_in(member(format_sample("bfloat16.npy"))) == Numbers{1.5, -2});
+  check_is_grid(member(format_sample("stored.npz"), "grid"), DType::Int64);
+  CHECK(member(format_sample("stored.npz"), "empty").shape() == Shape{0, 3});
+  const NamedTensors deflated = load_archive(format_sample("deflated.npz"));
   CHECK(deflated.size() == 11);
   for (const auto& [name, tensor] : deflated) {
     check_is_grid(tensor, parse_dtype(name).value());
@@ -50,23 +45,33 @@ TEST_CASE("what NumPy writes is read") {
 }
 
 TEST_CASE("what safetensors writes is read") {
-  check_is_grid(member(sample("mixed.safetensors"), "grid"), DType::BFloat16);
-  CHECK(numbers_in(member(sample("mixed.safetensors"), "mask")) == Numbers{1, 0, 1});
-  CHECK(member(sample("mixed.safetensors"), "empty").shape() == Shape{0, 3});
-  CHECK(numbers_in(member(sample("shards.safetensors.index.json"), "a")) == Numbers{1, 2});
-  CHECK(numbers_in(member(sample("shards.safetensors.index.json"), "b")) == Numbers{3});
+  check_is_grid(member(format_sample("mixed.safetensors"), "grid"), DType::BFloat16);
+  CHECK(numbers_in(member(format_sample("mixed.safetensors"), "mask")) == Numbers{1, 0, 1});
+  CHECK(member(format_sample("mixed.safetensors"), "empty").shape() == Shape{0, 3});
+  CHECK(numbers_in(member(format_sample("shards.safetensors.index.json"), "a")) == Numbers{1, 2});
+  CHECK(numbers_in(member(format_sample("shards.safetensors.index.json"), "b")) == Numbers{3});
 }
 
 TEST_CASE("pickles and foreign dtypes are refused") {
-  CHECK_THROWS_WITH(load_archive(sample("objects.npy")), mentions("pickles are refused"));
-  CHECK_THROWS_WITH(load_archive(sample("pickled.pt")), mentions("pickles are refused"));
-  CHECK_THROWS_WITH(load_archive(sample("complex.npy")), mentions("<c16"));
-  CHECK_THROWS_WITH(member(sample("stored.npz"), "gird"), mentions("did you mean 'grid'?"));
+  CHECK_THROWS_WITH(load_archive(format_sample("objects.npy")), mentions("pickles are refused"));
+  CHECK_THROWS_WITH(load_archive(format_sample("pickled.pt")), mentions("pickles are refused"));
+  CHECK_THROWS_WITH(load_archive(format_sample("complex.npy")), mentions("<c16"));
+  CHECK_THROWS_WITH(member(format_sample("stored.npz"), "gird"), mentions("did you mean 'grid'?"));
+}
+
+TEST_CASE("a file of another kind is named for what it is") {
+  const ScratchFolder folder;
+  const std::string name = GENERATE("a.safetensors", "a.npz", "a.csv", "a.json", "a.png", "a.bin");
+  const auto load = [&](const std::string& bytes) { load_archive(folder.write(name, bytes)); };
+  CHECK_THROWS_WITH(load("version https://git-lfs.github.com/spec/v1\noid sha256:4d\nsize 9\n"),
+                    mentions("Git LFS pointer"));
+  CHECK_THROWS_WITH(load("\x1f\x8b\x08"), mentions("gzip"));
+  CHECK_THROWS_WITH(load("GIF89a"), mentions("PNG or JPEG"));
 }
 
 TEST_CASE("a file that is cut off anywhere is refused") {
   const std::string name = GENERATE("plain.npy", "stored.npz", "mixed.safetensors");
-  const std::string whole(read_file(sample(name)).text());
+  const std::string whole(read_file(format_sample(name)).text());
   const ScratchFolder folder;
   for (size_t size = 0; size < whole.size(); size += 7) {
     CHECK_THROWS_WITH(load_archive(folder.write(name, whole.substr(0, size))), mentions(name));
@@ -74,7 +79,7 @@ TEST_CASE("a file that is cut off anywhere is refused") {
 }
 
 TEST_CASE("a changed byte in an .npz is noticed") {
-  std::string bytes(read_file(sample("stored.npz")).text());
+  std::string bytes(read_file(format_sample("stored.npz")).text());
   bytes[250] ^= 1;
   const ScratchFolder folder;
   CHECK_THROWS_WITH(load_archive(folder.write("a.npz", bytes)), mentions("checksum"));
@@ -132,8 +137,8 @@ TEST_CASE("every format gives back the same bits") {
 TEST_CASE("files are written byte for byte as their own libraries write them") {
   const std::string name = GENERATE("plain.npy", "scalar.npy", "shard-1.safetensors");
   const ScratchFolder folder;
-  save_tensors(folder / name, load_archive(sample(name)));
-  CHECK(folder.read(name) == read_file(sample(name)).text());
+  save_tensors(folder / name, load_archive(format_sample(name)));
+  CHECK(folder.read(name) == read_file(format_sample(name)).text());
 }
 
 TEST_CASE("text holds one tensor, or several by name") {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "format/initializer.h"
-#include "format/input_file.h"
 #include "format/tensor_file.h"
 #include "kernels/tensor/overloaded.h"
 
@@ -83,32 +82,6 @@ Tensor from_initializer(const Initializer& initializer, const TensorRequest& req
   return initialize(initializer, {dtype, *request.shape}, request.seed, request.name);
 }
 
-Tensor from_file(const TensorFile& file, const TensorRequest& request) {
-  const std::vector<Named<TensorSpec>> specs = load_tensor_specs(file.path);
-  const std::string key = file.key.value_or(specs.size() == 1 ? specs[0].name : request.name);
-  const auto found = std::ranges::find(specs, key, &Named<TensorSpec>::name);
-  if (found == specs.end()) {
-    std::vector<std::string> keys;
-    keys.reserve(specs.size());
-    for (const Named<TensorSpec>& spec : specs) {
-      keys.push_back(spec.name);
-    }
-    const std::string hint = did_you_mean(key, keys);
-    keys.resize(std::min<size_t>(keys.size(), 10));
-    fail(display_name(file.path), " has no tensor '", key, "'",
-         hint.empty() ? str("; it holds '", join(keys, "', '"), specs.size() > 10 ? "', ..." : "'")
-                      : hint);
-  }
-  const TensorSpec& spec = found->value;
-  if (const auto* tensor = std::get_if<Tensor>(&spec.data)) {
-    return converted(*tensor, request);
-  }
-  if (std::holds_alternative<TensorFile>(spec.data)) {
-    fail(display_name(file.path), " must hold '", key, "' itself, not name another file");
-  }
-  return realize_alone(spec, request);
-}
-
 Shape literal_shape(const std::vector<Formula>& sizes) {
   Shape shape;
   for (const Formula& size : sizes) {
@@ -134,7 +107,7 @@ Tensor realize(const TensorSpec& spec, const TensorRequest& request) {
     return match(
         spec.data, [](std::monostate) -> Tensor { fail("it has no 'value', 'file' or 'init'"); },
         [&](const WrittenValues& values) { return from_values(values, request); },
-        [&](const TensorFile& file) { return from_file(file, request); },
+        [&](const TensorFile& file) { return converted(load_tensor(file, request), request); },
         [&](const Initializer& initializer) { return from_initializer(initializer, request); },
         [&](const Tensor& tensor) { return converted(tensor, request); });
   } catch (const SourceError&) {

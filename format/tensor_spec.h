@@ -19,8 +19,8 @@ struct WrittenValues {
 };
 
 struct TensorFile {
-  std::filesystem::path path;  // ready to open
-  std::optional<std::string> key;
+  std::filesystem::path path;      // ready to open
+  std::optional<std::string> key;  // a member of an archive, or the columns of a table
 };
 
 struct Initializer {
@@ -57,6 +57,8 @@ struct TensorRequest {
   std::optional<DType> dtype;
   // A size of -1 is not known. An initializer needs them all.
   std::optional<Shape> shape;
+  // The shape that the tensor will be held against. A table takes its axes from it.
+  std::optional<Shape> declared_shape;
 };
 
 // Makes the tensor from spec.data, in the request's dtype if it has one; spec.dtype and spec.shape

@@ -46,6 +46,11 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
+// samples/make_samples.py writes these with NumPy, pandas, Pillow, PyTorch and safetensors.
+inline std::filesystem::path format_sample(const std::string& name) {
+  return std::filesystem::path(GRAPHRUN_SOURCE_DIR) / "format/samples" / name;
+}
+
 // What a user would see of the Error that `work` throws.
 template <typename Work>
 std::string error_of(Work work) {

@@ -1,5 +1,7 @@
 #include "format/unicode.h"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <cstdint>
 
@@ -10,6 +12,10 @@ constexpr char32_t kReplacement = 0xfffd;
 
 bool is_surrogate(char32_t unit) {
   return unit >= 0xd800 && unit < 0xe000;
+}
+
+bool is_outside_ascii(char byte) {
+  return (byte & 0x80) != 0;
 }
 
 std::string decode_utf16(std::string_view bytes, bool is_big_endian) {
@@ -103,6 +109,27 @@ std::string normalize_text(std::string text) {
   }
   text.resize(kept);
   return text;
+}
+
+std::string from_windows_1252(std::string text) {
+  std::string_view rest = text;
+  while (const size_t size = rest.empty() ? 0 : character_size(rest)) {
+    rest.remove_prefix(size);
+  }
+  iconv_t converter = rest.empty() ? nullptr : iconv_open("UTF-8", "WINDOWS-1252");
+  if (converter == nullptr || reinterpret_cast<intptr_t>(converter) == -1) {
+    return text;
+  }
+  // A byte becomes three at most.
+  std::string decoded(text.size() + 2 * std::ranges::count_if(text, is_outside_ascii), '\0');
+  char* from = text.data();
+  char* to = decoded.data();
+  size_t unread = text.size();
+  size_t room = decoded.size();
+  const bool is_whole = iconv(converter, &from, &unread, &to, &room) == 0;
+  iconv_close(converter);
+  decoded.resize(decoded.size() - room);
+  return is_whole ? decoded : text;
 }
 
 bool starts_with_smart_quote(std::string_view text) {

@@ -23,6 +23,9 @@ void append_utf8(std::string& text, char32_t character);
 // Decodes UTF-16, drops a byte-order mark, and ends every line with "\n" alone.
 std::string normalize_text(std::string text);
 
+// Text that is not UTF-8 is taken for the encoding that Excel uses in the West.
+std::string from_windows_1252(std::string text);
+
 // Whether `text` begins with one of the curly quotes that word processors put in.
 bool starts_with_smart_quote(std::string_view text);
 

@@ -80,7 +80,11 @@ class InputBinder {
   }
 
   BoundInput read(const Named<TensorSpec>& declared, const TensorSpec& source) {
-    return converted(declared, sizes_.make(source, request_for(declared)));
+    TensorRequest request = request_for(declared);
+    if (std::holds_alternative<TensorFile>(source.data)) {
+      request.declared_shape = sizes_.shape_of(declared.value);
+    }
+    return converted(declared, sizes_.make(source, request));
   }
 
   // The source's sizes, with those that it leaves open taken from the declaration.

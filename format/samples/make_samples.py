@@ -1,10 +1,12 @@
-"""Writes the files in this folder with NumPy, PyTorch and safetensors, for the readers' tests."""
+"""Writes the files in this folder with the libraries that users write theirs with."""
 
 import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
+from PIL import Image, ImageOps
 from safetensors.torch import save_file
 
 HERE = Path(__file__).parent
@@ -44,6 +46,44 @@ def write_archives() -> None:
     torch.save({"a": torch.ones(1)}, HERE / "pickled.pt")
 
 
+def write_tables() -> None:
+    values = np.array([[1.5, -2.0], [0.25, 1e-5], [3.0, 1200.0]])
+    frame = pd.DataFrame(values, columns=["größe", "b, c"])
+    frame.to_csv(HERE / "pandas.csv")
+    frame.to_csv(HERE / "pandas_german.csv", sep=";", decimal=",", encoding="cp1252")
+    frame.to_csv(HERE / "pandas_utf16.tsv", sep="\t", encoding="utf-16", index=False)
+    pd.DataFrame(values).to_csv(HERE / "pandas_unnamed.csv")
+    np.savetxt(HERE / "numpy.txt", values, header="a b")
+
+
+def write_images() -> None:
+    """images.npz holds what Pillow reads from each."""
+    y, x = np.mgrid[:6, :10]
+    colours = np.stack([25 * x, 40 * y, 250 - 10 * (x + y)], axis=-1).astype(np.uint8)
+    photo = Image.fromarray(colours)
+    folder = HERE / "images"
+    folder.mkdir(exist_ok=True)
+    for mode in ("RGBA", "L", "LA", "P", "1"):
+        photo.convert(mode).save(folder / f"mode_{mode}.png")
+    for mode in ("L", "CMYK"):
+        photo.convert(mode).save(folder / f"mode_{mode}.jpg", quality=95)
+    photo.save(folder / "progressive.jpg", quality=95, progressive=True)
+    exif = Image.Exif()
+    for orientation in range(1, 9):
+        exif[0x112] = orientation
+        photo.save(folder / f"turned_{orientation}.png", exif=exif)
+    exif[0x112] = 6
+    exif.endian = "<"
+    photo.save(folder / "turned_6.jpg", quality=95, subsampling=0, exif=exif)
+    upright = {
+        path.name: np.asarray(ImageOps.exif_transpose(Image.open(path)).convert("RGB"))
+        for path in sorted(folder.iterdir())
+    }
+    np.savez_compressed(HERE / "images.npz", allow_pickle=False, **upright)
+
+
 if __name__ == "__main__":
     write_npy()
     write_archives()
+    write_tables()
+    write_images()

@@ -1,0 +1,316 @@
+#include "format/csv_layout.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "format/unicode.h"
+
+namespace graphrun {
+namespace {
+
+// The first rows, by which the whole file is judged.
+using CsvSample = std::vector<CsvRow>;
+
+CsvSample sample_of(std::string_view text, char delimiter) {
+  constexpr size_t kRows = 200;
+  constexpr size_t kFewestRows = 8;
+  constexpr size_t kBytes = 1 << 18;
+  CsvSample sample;
+  CsvRows rows(text, delimiter);
+  for (CsvRow row; sample.size() < kRows && rows.next(row);) {
+    if (is_comment(row)) {
+      continue;
+    }
+    sample.push_back(row);
+    if (sample.size() >= kFewestRows && text.size() - rows.from_row().size() > kBytes) {
+      break;
+    }
+  }
+  return sample;
+}
+
+bool holds_number(std::string_view cell) {
+  return parse_cell(cell).has_value();
+}
+
+bool is_filled(std::string_view cell) {
+  return !cell.empty();
+}
+
+// A damaged or missing number, such as 12%, $5 or N/A, must not pass for a header.
+bool holds_name(std::string_view cell) {
+  constexpr auto kMissing =
+      std::to_array<std::string_view>({"NA", "N/A", "n/a", "null", "NULL", "None", "?", "-", "#N/A",
+                                       "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"});
+  const size_t lead = cell.find_first_not_of("+-.('\"$\u20ac\u00a3");
+  const bool is_like_number = lead != std::string_view::npos && is_digit(cell[lead]);
+  return !cell.empty() && !is_like_number && !holds_number(cell) &&
+         std::ranges::find(kMissing, cell) == kMissing.end();
+}
+
+bool has_only_names(const CsvRow& row) {
+  return std::ranges::any_of(row, holds_name) && std::ranges::none_of(row, holds_number);
+}
+
+// Up to the last cell that is not empty.
+size_t used_width(const CsvRow& row) {
+  return row.rend() - std::find_if(row.rbegin(), row.rend(), is_filled);
+}
+
+// Tabs and semicolons come first, since numbers may hold commas, and text spaces.
+char find_delimiter(std::string_view text) {
+  std::optional<char> partial;
+  for (char delimiter : {'\t', ';', ',', '|', ' '}) {
+    const CsvSample sample = sample_of(text, delimiter);
+    size_t rows = 0;
+    size_t split = 0;
+    size_t numeric = 0;
+    // The later half is past any title and header.
+    for (const CsvRow& row : std::span(sample).subspan(sample.size() / 2)) {
+      const auto numbers = std::ranges::count_if(row, holds_number);
+      const bool is_split = row.size() > 1 && numbers > 0;
+      rows += has_only_names(row) && sample.size() > 2 && !holds_name(sample.back()[0]) ? 0 : 1;
+      split += is_split ? 1 : 0;
+      numeric += is_split && numbers == std::ranges::count_if(row, is_filled) ? 1 : 0;
+    }
+    if (2 * numeric > rows) {
+      return delimiter;
+    }
+    if (!partial && split > 0 && 2 * split >= rows) {
+      partial = delimiter;
+    }
+  }
+  return partial.value_or(',');
+}
+
+// Whether the numbers in a row are `from`, `from` + 1, and so on: what pandas calls columns.
+bool counts_from(const CsvRow& row, int from) {
+  int next = from;
+  for (std::string_view cell : row) {
+    if (holds_number(cell) && cell != to_text(next++)) {
+      return false;
+    }
+  }
+  return next > from;
+}
+
+class LayoutFinder {
+ public:
+  LayoutFinder(const CsvText& file, std::string_view text, char delimiter, const CsvHints& hints)
+      : file_(file), text_(text), hints_(hints), sample_(sample_of(text, delimiter)) {
+    layout_.delimiter = delimiter;
+  }
+
+  CsvLayout find() {
+    size_t start = 0;
+    while (start < sample_.size() && is_above_data(start)) {
+      ++start;
+    }
+    if (start == sample_.size()) {
+      fail(file_.name, sample_.empty() ? " is empty" : " has no rows of numbers");
+    }
+    data_ = std::span(sample_).subspan(start);
+    layout_.body = text_.substr(line_start(data_.front()));
+    const CsvRow header = find_header(start);
+    find_columns(header);
+    if (header.empty()) {
+      refuse_doubtful_first_row();
+    }
+    return layout_;
+  }
+
+  // One name over 1,5 and 2,5: a column with decimal commas, or a title over two columns?
+  bool has_one_column_with_commas() const {
+    const auto is_decimal = [](const CsvRow& row) {
+      const char* end = row.back().data() + row.back().size();
+      return used_width(row) == row.size() && holds_number({row.front().data(), end});
+    };
+    const auto is_pair = [](const CsvRow& row) { return row.size() == 2; };
+    const auto data = std::ranges::find_if_not(sample_, has_only_names);
+    if (data == sample_.begin() || data[-1].size() != 1 || hints_.width == 2 ||
+        !std::all_of(data, sample_.end(), is_decimal) ||
+        std::none_of(data, sample_.end(), is_pair)) {
+      return false;
+    }
+    if (hints_.columns == data[-1].front() || !std::all_of(data, sample_.end(), is_pair) ||
+        (hints_.columns.empty() && hints_.width == 1)) {
+      return true;
+    }
+    if (text_.substr(0, line_start(*data)).ends_with("\n\n")) {
+      return false;
+    }
+    file_.fail_in_row(data->front(),
+                      ": this may be one number with a decimal comma, or two numbers; put the "
+                      "line 'sep=;' (one) or 'sep=,' (two) at the top of the file");
+  }
+
+ private:
+  size_t line_start(const CsvRow& row) const {
+    return text_.substr(0, row.front().data() - text_.data()).rfind('\n') + 1;
+  }
+
+  // The place of a name in a column that has numbers in the last row of the sample.
+  std::optional<size_t> name_over_numbers(const CsvRow& row) const {
+    const CsvRow& last = sample_.back();
+    for (size_t at = 0; at < std::min(row.size(), last.size()); ++at) {
+      if (holds_name(row[at]) && holds_number(last[at])) {
+        return at;
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool is_header(const CsvRow& row) const {
+    if (const std::optional<size_t> name = name_over_numbers(row)) {
+      return has_only_names(row) || counts_from(row, 0) || row[*name] == hints_.columns;
+    }
+    return has_only_names(row) || (row.front().empty() && counts_from(row, 0));
+  }
+
+  // A title may hold numbers, as "Sales, 2024" does, if it is plainly no row of the table.
+  bool is_above_data(size_t index) const {
+    const CsvRow& row = sample_[index];
+    if (is_header(row)) {
+      // Only the first of the rows that hold numbers can be the header.
+      return has_only_names(row) || index == 0 || has_only_names(sample_[index - 1]);
+    }
+    const std::span<const CsvRow> below = std::span(sample_).subspan(index + 1);
+    const auto next = std::ranges::find_if(below, [&](const CsvRow& other) {
+      return has_only_names(other) || !name_over_numbers(other);
+    });
+    const bool is_over_header = next != below.end() && is_header(*next);
+    const size_t width = sample_.back().size();
+    if (!std::ranges::any_of(row, is_filled) ||
+        !holds_name(*std::ranges::find_if(row, is_filled))) {
+      // "2024 results"
+      return is_over_header && std::ranges::none_of(row, holds_number);
+    }
+    if (!is_over_header) {
+      return layout_.delimiter == ' ' && row.size() != width && name_over_numbers(row);
+    }
+    return used_width(row) != used_width(sample_.back()) || name_over_numbers(row);
+  }
+
+  // Titles are narrower than the table; of a header and a row of units, the header comes first.
+  CsvRow find_header(size_t start) const {
+    const auto filled = [](const CsvRow& row) { return std::ranges::count_if(row, is_filled); };
+    const size_t width = used_width(data_.front());
+    const auto is_wide = [&](const CsvRow& row) {
+      return row.size() >= width && used_width(row) <= data_.front().size() && is_header(row) &&
+             used_width(row) >= width && (filled(row) > 1 || filled(data_.front()) <= 2);
+    };
+    const std::span<const CsvRow> above = std::span(sample_).first(start);
+    const auto chosen = std::ranges::find_if(above, [&](const CsvRow& row) {
+      return is_wide(row) && !hints_.columns.empty() &&
+             std::ranges::find(row, hints_.columns) != row.end();
+    });
+    const auto header = chosen != above.end() ? chosen : std::ranges::find_if(above, is_wide);
+    if (header != above.end()) {
+      return width == 1 && chosen == above.end() ? above.back() : *header;
+    }
+    if (!above.empty() && layout_.delimiter != ' ' && filled(above.back()) > 1) {
+      file_.fail_in_row(data_.front().front(),
+                        str(" has ", counted(data_.front().size(), "cell"), ", but the header has ",
+                            used_width(above.back())));
+    }
+    return commented_header();
+  }
+
+  // numpy.savetxt puts "# " in front of its header.
+  CsvRow commented_header() const {
+    std::string_view line = text_.substr(0, line_start(data_.front()));
+    line = line.substr(0, line.find_last_not_of('\n') + 1);
+    line.remove_prefix(line.rfind('\n') + 1);
+    CsvRow row;
+    const bool fits = line.starts_with('#') &&
+                      CsvRows(line.substr(1), layout_.delimiter).next(row) &&
+                      row.size() == data_.front().size() && has_only_names(row);
+    return fits ? row : CsvRow();
+  }
+
+  void find_columns(const CsvRow& header) {
+    const auto is_named = [&](size_t at) {
+      return at < header.size() && !header[at].empty() && !header[at].starts_with("Unnamed: ");
+    };
+    const auto is_used = [&](size_t at) {
+      return std::ranges::any_of(
+          data_, [&](const CsvRow& row) { return at < row.size() && !row[at].empty(); });
+    };
+    size_t end = header.empty() ? data_.front().size() : header.size();
+    while (end > 1 && !is_named(end - 1) && !is_used(end - 1)) {
+      --end;
+    }
+    size_t& first = layout_.first;
+    while (first + 1 < end && (header.empty() ? !is_used(first) : !is_named(first))) {
+      ++first;
+    }
+    layout_.count = end - first;
+    for (size_t at = first; at < std::min(end, header.size()); ++at) {
+      layout_.names.push_back(cell_text(header[at]));
+    }
+  }
+
+  void refuse_doubtful_first_row() const {
+    const CsvRow& row = data_.front();
+    if (const std::optional<size_t> name = name_over_numbers(row)) {
+      file_.fail_in_row(row[*name], str(", ", layout_.column_text(*name - layout_.first), ": '",
+                                        row[*name], "' is not a number; if this row is the header,",
+                                        " give every column a name that is no number"));
+    }
+    const auto has_only_fractions = [](const CsvRow& other) {
+      return std::ranges::all_of(other, [](std::string_view cell) {
+        return cell.find_first_of(".,e") != std::string_view::npos;
+      });
+    };
+    if (row.size() > 1 && data_.size() > 1 && std::ranges::all_of(row, holds_number) &&
+        counts_from(row, 0) && std::ranges::all_of(data_.subspan(1), has_only_fractions)) {
+      file_.fail_in_row(row.front(),
+                        ": this may be data, or the numbers that pandas gives to columns; save "
+                        "the file with header=False, or write 0.0 here if it is data");
+    }
+  }
+
+  const CsvText& file_;
+  std::string_view text_;
+  CsvHints hints_;
+  CsvSample sample_;
+  std::span<const CsvRow> data_;
+  CsvLayout layout_;
+};
+
+}  // namespace
+
+void CsvText::fail_in_row(std::string_view cell, const std::string& message) const {
+  const auto source = std::make_shared<const Source>(name, text);
+  const auto begin = static_cast<uint32_t>(cell.data() - text.data());
+  fail_at({source, begin, static_cast<uint32_t>(begin + cell.size())}, "row ",
+          source->line_of(begin), message);
+}
+
+std::string CsvLayout::column_text(size_t column) const {
+  return column < names.size() && !names[column].empty()
+             ? str("column '", names[column], "'")
+             : str("column ", column, " (counting from 0)");
+}
+
+CsvLayout find_layout(const CsvText& file, const CsvHints& hints) {
+  const std::string_view text = file.text;
+  // Excel's way to state the delimiter.
+  if (text.starts_with("sep=") && text.find('\n') == 5) {
+    return LayoutFinder(file, text.substr(6), text[4], hints).find();
+  }
+  char delimiter = find_delimiter(text);
+  if (delimiter == ',' && LayoutFinder(file, text, ',', hints).has_one_column_with_commas()) {
+    delimiter = ';';
+  }
+  return LayoutFinder(file, text, delimiter, hints).find();
+}
+
+bool is_comment(const CsvRow& row) {
+  const std::string_view first = row.front();
+  // Split at blanks, "# note" begins with the cell "#"; so does the header "#,age".
+  return first.starts_with("# ") || (first == "#" && (row.size() == 1 || first.data()[1] == ' '));
+}
+
+}  // namespace graphrun
