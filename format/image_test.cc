@@ -12,8 +12,8 @@ TEST_CASE("an image is what Pillow shows: upright, and in three channels") {
     INFO(name);
     const Tensor image = load_archive(format_sample("images/" + name)).at(0).value;
     REQUIRE(image.type() == pixels.type());
-    // JPEG leaves the rounding to the decoder.
-    const double margin = name.ends_with(".jpg") ? 2 : 0;
+    // JPEG leaves three roundings to the decoder: of the transform, the chroma and the colours.
+    const double margin = name.ends_with(".jpg") ? 3 : 0;
     double worst = 0;
     for (int64_t at = 0; at < image.count(); ++at) {
       worst = std::max(
