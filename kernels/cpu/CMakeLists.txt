@@ -28,5 +28,5 @@ else()
 endif()
 
 graphrun_test(cpu_test
-  SOURCES cpu_device_test.cc thread_pool_test.cc
+  SOURCES cpu_device_test.cc fused_test.cc thread_pool_test.cc
   LIBRARIES graphrun_cpu graphrun_kernel_samples)

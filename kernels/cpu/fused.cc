@@ -1,8 +1,9 @@
 // Runs a staged program, tile by tile.
+#include "kernels/cpu/fused.h"
+
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/cpu/kernels.h"
 #include "kernels/cpu/stages.h"
 #include "kernels/op_math.h"
 
@@ -27,6 +28,19 @@ class TileRunner {
       first_row_ = tile % tiles_in_rows * schedule_.tile_rows;
     }
     rows_ = std::min(schedule_.tile_rows, schedule_.rows.points - first_row_);
+  }
+
+  void run_rectangle(int64_t first_row, int64_t rows, int64_t first_column, int64_t columns) {
+    first_row_ = first_row;
+    rows_ = rows;
+    const Stage& stage = program_.stages.front();
+    run_per_row(stage.per_row);
+    locate(stage.per_element, true);
+    for (int64_t done = 0; done < columns; done += schedule_.chunk) {
+      run_piece(stage.per_element, 0, first_column + done,
+                std::min(schedule_.chunk, columns - done));
+    }
+    run_per_row(program_.row_stores);
   }
 
   // Beyond the workspace: the table of operands, and a second with the origins of those that move.
@@ -143,24 +157,28 @@ class TileRunner {
     }
   }
 
-  void run_along(const Pass& pass, int64_t begin, int64_t end) const {
+  void run_piece(const Pass& pass, int64_t line, int64_t column, int64_t count) const {
     const bool has_row_indices = std::ranges::any_of(
         movers_, [](const Mover& mover) { return mover.operand->access.row_index.has_value(); });
+    move_to(line, column);
+    for (int64_t row = 0; row < rows_; ++row) {
+      if (has_row_indices) {
+        follow_row_indices(row);
+      }
+      run_segments(pass.segments, column, count);
+      for (const Mover& mover : movers_) {
+        *mover.address += mover.row_stride;
+      }
+    }
+  }
+
+  void run_along(const Pass& pass, int64_t begin, int64_t end) const {
     const int64_t chunks = begin == 0 ? 1 : divide_up(schedule_.run.points, schedule_.chunk);
     int64_t line = begin / chunks;
     int64_t column = begin % chunks * schedule_.chunk;
     for (int64_t piece = begin; piece < end; ++piece) {
       const int64_t count = std::min(schedule_.chunk, schedule_.run.points - column);
-      move_to(line, column);
-      for (int64_t row = 0; row < rows_; ++row) {
-        if (has_row_indices) {
-          follow_row_indices(row);
-        }
-        run_segments(pass.segments, column, count);
-        for (const Mover& mover : movers_) {
-          *mover.address += mover.row_stride;
-        }
-      }
+      run_piece(pass, line, column, count);
       column += count;
       if (column == schedule_.run.points) {
         column = 0;
@@ -198,10 +216,16 @@ void fold_totals(Op op, uint64_t* into, const uint64_t* from, int64_t count) {
   }
 }
 
+StagedProgram staged(const Program& program) {
+  Program canonical = with_canonical_axes(program);
+  const Schedule schedule = choose_schedule(canonical);
+  return compile_stages(canonical, schedule);
+}
+
 class FusedExecutable final : public HostExecutable {
  public:
   FusedExecutable(const Program& program, ThreadPool& threads)
-      : program_(compile_stages(program)), threads_(threads), tiles_(program_.schedule.tiles()) {
+      : program_(staged(program)), threads_(threads), tiles_(program_.schedule.tiles()) {
     const Schedule& schedule = program_.schedule;
     tile_cost_ = schedule.tile_rows * schedule.columns() * (std::ssize(program.steps) + 1) / 2;
     int64_t table_bytes = TileRunner::table_bytes(program_.row_stores);
@@ -302,6 +326,26 @@ class FusedExecutable final : public HostExecutable {
 };
 
 }  // namespace
+
+BlockProgram::BlockProgram(const Program& program)
+    : program_(std::make_shared<StagedProgram>(compile_stages(program, block_schedule(program)))) {}
+
+int64_t BlockProgram::scratch_bytes() const {
+  const Stage& stage = program_->stages.front();
+  return program_->workspace.scratch_bytes +
+         std::max({TileRunner::table_bytes(stage.per_row),
+                   TileRunner::table_bytes(stage.per_element),
+                   TileRunner::table_bytes(program_->row_stores)});
+}
+
+void BlockProgram::run(Buffers buffers, int64_t first_row, int64_t rows, int64_t first_column,
+                       int64_t columns, std::byte* scratch) const {
+  TileRunner runner(*program_, buffers, scratch, 0);
+  const int64_t most = program_->schedule.tile_rows;
+  for (int64_t done = 0; done < rows && columns > 0; done += most) {
+    runner.run_rectangle(first_row + done, std::min(most, rows - done), first_column, columns);
+  }
+}
 
 std::unique_ptr<HostExecutable> prepare(const Program& program, ThreadPool& threads) {
   return std::make_unique<FusedExecutable>(program, threads);

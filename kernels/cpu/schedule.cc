@@ -90,6 +90,16 @@ Reach reach_along(const Shape& sizes, const AxisRange& range, const Shape& strid
   return is_constant ? Reach::Constant : Reach::Strided;
 }
 
+Schedule block_schedule(const Program& program) {
+  const Shape sizes = {program.axes[0].size, program.axes[1].size};
+  return {.sizes = sizes,
+          .rows = range_of(sizes, 0, 1),
+          .lines = {1, 1},
+          .run = range_of(sizes, 1, 2),
+          .tile_rows = std::min(sizes[0], kMostTileRows),
+          .chunk = 1024};
+}
+
 Schedule choose_schedule(Program& program) {
   Schedule schedule;
   for (const Axis& axis : program.axes) {

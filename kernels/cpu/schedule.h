@@ -48,6 +48,9 @@ struct Schedule {
 // The program must have canonical axes.
 Schedule choose_schedule(Program& program);
 
+// For a program over [rows, columns], of which a tile is any rectangle that is small enough.
+Schedule block_schedule(const Program& program);
+
 enum class Reach : uint8_t { Contiguous, Constant, Strided };
 
 // How an operand with these strides, in units of `element`, moves along a range of axes.

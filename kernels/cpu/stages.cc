@@ -28,9 +28,9 @@ struct StepFacts {
 
 class StageCompiler {
  public:
-  explicit StageCompiler(Program program)
-      : program_(with_canonical_axes(std::move(program))),
-        result_{choose_schedule(program_)},
+  StageCompiler(const Program& program, const Schedule& schedule)
+      : program_(program),
+        result_{schedule},
         schedule_(result_.schedule),
         facts_(program_.steps.size()) {}
 
@@ -48,8 +48,12 @@ class StageCompiler {
 
  private:
   bool varies(const Layout& layout) const {
-    return std::any_of(layout.strides.begin() + schedule_.lines.begin, layout.strides.end(),
-                       [](int64_t stride) { return stride != 0; });
+    for (int axis = schedule_.lines.begin; axis < schedule_.run.end; ++axis) {
+      if (layout.strides[axis] != 0 && schedule_.sizes[axis] > 1) {
+        return true;
+      }
+    }
+    return false;
   }
 
   const step::Reduce* as_reduce(StepId id) const {
@@ -324,7 +328,7 @@ class StageCompiler {
                             {origins, value_of(*load.index)}, dtype);
   }
 
-  Program program_;
+  const Program& program_;
   StagedProgram result_;
   const Schedule& schedule_;
   std::vector<StepFacts> facts_;
@@ -339,8 +343,8 @@ class StageCompiler {
 
 }  // namespace
 
-StagedProgram compile_stages(Program program) {
-  return StageCompiler(std::move(program)).compile();
+StagedProgram compile_stages(const Program& program, const Schedule& schedule) {
+  return StageCompiler(program, schedule).compile();
 }
 
 }  // namespace graphrun::cpu

@@ -35,6 +35,6 @@ struct StagedProgram {
   Workspace workspace;
 };
 
-StagedProgram compile_stages(Program program);
+StagedProgram compile_stages(const Program& program, const Schedule& schedule);
 
 }  // namespace graphrun::cpu
