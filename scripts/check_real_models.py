@@ -17,8 +17,9 @@ import timm
 import torch
 from numpy.typing import NDArray
 from PIL import Image
-from published import ROOT, folder_of
 from transformers import GPT2LMHeadModel, PreTrainedTokenizerFast
+
+from published import ROOT, folder_of
 
 PROGRAM = os.environ.get("GRAPHRUN_PROGRAM", ROOT / "build/graphrun")
 PROMPTS = ["Hello", "In 1969, two astronauts landed on the Moon. " * 12 + "Fifty years later,"]

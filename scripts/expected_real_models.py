@@ -8,11 +8,12 @@ It needs torch, transformers and timm, whose own classes and preprocessing give 
 import numpy as np
 import timm
 import torch
-from expected_models import normal, save
 from PIL import Image
 from timm.models.resnet import BasicBlock, Bottleneck, ResNet
 from torch import nn
 from transformers import GPT2Config, GPT2LMHeadModel
+
+from expected_models import normal, save
 
 PROMPT = [3, 14, 15, 9, 2]
 NEW_TOKENS = 12

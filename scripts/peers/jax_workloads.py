@@ -7,6 +7,7 @@ import jax  # type: ignore[import-not-found, unused-ignore]
 import jax.numpy as jnp  # type: ignore[import-not-found, unused-ignore]
 
 from peers.models import make_tensors
+from peers.rows import Row
 
 Array = Any
 Results = tuple[Array, ...]
@@ -91,16 +92,25 @@ TWINS: dict[str, Callable[..., Results]] = {
 }
 
 
-def make_step(name: str, device: str = "cpu", multiplier: int = 1) -> Callable[[], Array]:
+def make_step(name: str, device: str = "cpu", multiplier: int = 1) -> Callable[[], Results]:
     """One compiled step that waits for the device, and reuses the memory of its parameters."""
     jax.config.update("jax_default_matmul_precision", "highest")  # no TF32
     tensors = jax.device_put(make_tensors(name, multiplier), jax.devices(device)[0])
     first_parameter = len(tensors) - (len(jax.eval_shape(TWINS[name], *tensors)) - 1)
     twin = jax.jit(TWINS[name], donate_argnums=range(first_parameter, len(tensors)))
 
-    def step() -> Array:
+    def step() -> Results:
         output, *parameters = jax.block_until_ready(twin(*tensors))
         tensors[first_parameter:] = parameters
-        return output
+        return output, *parameters
 
     return step
+
+
+def steps(peer: str, row: Row) -> list[Callable[[], Results]]:
+    # Handing a step to another thread only adds to the wait for it.
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+    if row.name == "dispatch":
+        tensors = jax.device_put(make_tensors(row.name), jax.devices("cpu")[0])
+        return [lambda: jax.block_until_ready(dispatch(*tensors))]
+    return [make_step(row.name)]

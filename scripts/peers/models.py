@@ -47,6 +47,10 @@ def declarations(name: str, multiplier: int) -> dict[str, dict[str, Any]]:
     return {**model["inputs"], **model.get("params", {})}
 
 
+def parameter_names(name: str) -> list[str]:
+    return list(yaml.safe_load(model_text(name)).get("params", {}))
+
+
 def least_traffic(name: str, multiplier: int) -> int:
     """The bytes that one step of a model in PASSES must move."""
     shapes = [tensor["shape"] for tensor in declarations(name, multiplier).values()]

@@ -1,53 +1,131 @@
-"""Times the workloads on the CPU, in turns with a peer, and prints a Markdown table."""
+"""Times graphrun on the CPU in turns with its peers, and prints Markdown tables of the ratios."""
 
 import argparse
-import json
+import fnmatch
 import os
-import subprocess
+import re
+import signal
 import sys
+import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 
-from peers import measure, models
+from peers import models, report
+from peers.contestants import FOLDER, CannotRun, Machine, Peer, output_of
+from peers.race import Result, Track
+from peers.rows import PEERS, ROWS
+from published import ROOT
 
-SCRIPTS = Path(__file__).resolve().parent.parent
-ROOT = SCRIPTS.parent
-PROGRAM = os.environ.get("GRAPHRUN_PROGRAM", str(ROOT / "build/graphrun"))
-# A peer that frees its outputs would otherwise pay for page faults in every call.
-KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**32)}
-
-
-def graphrun_ms(name: str, threads: int) -> float:
-    mode = "pynative" if name == "dispatch" else "graph"
-    command = [PROGRAM, "bench", str(ROOT / f"models/bench/{name}.yaml")]
-    command += ["--json", "--mode", mode, "--threads", str(threads)]
-    command += ["--warmup", str(measure.WARMUP), "--runs", str(measure.RUNS)]
-    return float(json.loads(subprocess.check_output(command))["median_ms"])
+GROUPS = {name: row.group for name, row in ROWS.items()}
+GROUPS |= {f"variants_{name}": "variants" for name in models.NAMES}
+LARGER_THAN_CACHES = 2**30
 
 
-def peer_ms(peer: str, name: str, threads: int) -> float:
-    environment = os.environ | KEEP_FREED_MEMORY | {"OMP_NUM_THREADS": str(threads)}
-    command = [sys.executable, "-m", "peers.measure", peer, name]
-    return float(subprocess.check_output(command, cwd=SCRIPTS, env=environment))
-
-
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("workloads", nargs="*", default=models.NAMES)
-    parser.add_argument("--peer", choices=measure.COMPILE_MODES, default="torch")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--rounds", type=int, default=3, help="the best median counts")
+    parser.epilog = (
+        f"Groups: {', '.join(dict.fromkeys(GROUPS.values()))}. Rows: {', '.join(GROUPS)}."
+    )
+    add = parser.add_argument
+    cores = len(os.sched_getaffinity(0))
+    add("rows", nargs="*", metavar="ROW", help="a row, a group or a pattern with *; default: all")
+    add("--peer", action="append", choices=[*PEERS, "none"], help="repeatable; default: all")
+    add(
+        "--program", type=Path, default=os.environ.get("GRAPHRUN_PROGRAM"), help="default: build it"
+    )
+    add("--threads", type=int, choices=range(1, cores + 1), default=cores, metavar="N")
+    add("--rounds", type=int, default=3, help="turns for each; the best median counts (default 3)")
+    add("--seconds", type=float, default=0.2, help="the length of a turn (default 0.2)")
+    add("--write", action="store_true", help="also put the tables and chart in docs/performance.md")
     options = parser.parse_args()
+    if options.rounds < 1 or not options.seconds > 0:
+        parser.error("--rounds and --seconds must be positive")
+    names = []
+    for pattern in options.rows or ["*"]:
+        found = [
+            n for n, group in GROUPS.items() if group == pattern or fnmatch.fnmatch(n, pattern)
+        ]
+        if not found:
+            parser.error(f"no row or group is called '{pattern}'; --help lists them")
+        names += found
+    options.rows = [name for name in GROUPS if name in names]
+    return options
 
-    print(f"| workload | graphrun, ms | {options.peer}, ms | times as fast |")
-    print("| --- | ---: | ---: | ---: |")
-    for name in options.workloads:
-        ours, theirs = [], []
-        for _ in range(options.rounds):
-            ours.append(graphrun_ms(name, options.threads))
-            theirs.append(peer_ms(options.peer, name, options.threads))
-        ratio = min(theirs) / min(ours)
-        print(f"| {name} | {min(ours):.2f} | {min(theirs):.2f} | {ratio:.1f} |", flush=True)
+
+def describe_setup(track: Track, threads: int) -> str:
+    def rate(kind: str) -> float:
+        machine = Machine(track.limits, (kind, LARGER_THAN_CACHES))
+        return (
+            LARGER_THAN_CACHES / min(machine.turn(track.seconds) for _ in range(track.rounds)) / 1e6
+        )
+
+    cpu = Path("/proc/cpuinfo").read_text()
+    name = re.search(r"model name\s*: (.*)", cpu)
+    vectors = next((f", {x.upper()}" for x in ("avx512f", "avx2") if f" {x}" in cpu), "")
+    versions = [output_of([track.program, "--version"]).strip()]
+    for peer in track.peers.values():
+        with suppress(CannotRun):
+            if peer.process:
+                versions.append(peer.ask("version"))
+    return (
+        f"{name[1] if name else os.uname().machine}{vectors}, {threads} threads. It copies memory at "
+        f"{rate('copy'):.0f} GB/s (reads and writes together), reads it at {rate('read'):.0f} GB/s, "
+        f"and peaks at {rate('fma'):.0f} GFLOP/s. Versions: {', '.join(dict.fromkeys(versions))}."
+    )
+
+
+def run_rows(track: Track, names: list[str]) -> dict[str, Result]:
+    results = {}
+    for name in names:
+        start = time.monotonic()
+        result = results[name] = (
+            track.run(ROWS[name]) if name in ROWS else track.run_variants(name.partition("_")[2])
+        )
+        parts = [f"{who} {report.figure(ms)} ms" for who, ms in result.ms.items()]
+        parts += [f"{who}: {reason}" for who, reason in result.absent.items()]
+        print(f"{name} ({time.monotonic() - start:.0f} s): {'; '.join(parts)}", file=sys.stderr)
+    return results
+
+
+def main() -> int:
+    options = parse_options()
+    if not options.program:
+        output_of([ROOT / "scripts/run", "--version"])
+        options.program = Path(os.environ.get("GRAPHRUN_BUILD_DIR", ROOT / "build"), "graphrun")
+    # Every process inherits the cores, from which graphrun and JAX count their threads.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.threads])
+    os.environ |= {"OMP_NUM_THREADS": str(options.threads), "JAX_PLATFORMS": "cpu"}
+    os.environ["PYTHONPATH"] = str(FOLDER.parent)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    log = Path(os.environ.get("GRAPHRUN_BUILD_DIR", ROOT / "build"), "bench-peers.log").absolute()
+    log.parent.mkdir(exist_ok=True)
+    log.write_text("")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        peers = {name: Peer(name, folder, log) for name in PEERS if name in (options.peer or PEERS)}
+        try:
+            track = Track(
+                options.program.absolute(), folder, peers, options.rounds, options.seconds
+            )
+            results = run_rows(track, options.rows)
+            setup = describe_setup(track, options.threads)
+        finally:
+            for peer in peers.values():
+                peer.close()
+    print(report.markdown(results, setup))
+    if failed := [name for name, result in results.items() if result.failed]:
+        print(f"failed, or disagreed: {', '.join(failed)}; see also {log}", file=sys.stderr)
+    if options.write:
+        report.write_page(results, setup)
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (CannotRun, OSError) as error:
+        print(f"scripts/bench: {error}", file=sys.stderr)
+        sys.exit(3)

@@ -47,6 +47,10 @@ EDITS: dict[str, dict[str, Edits]] = {
 }
 
 
+def kinds_of(name: str) -> list[str]:
+    return [kind for kind, edited in EDITS.items() if name in edited]
+
+
 def variant_text(name: str, kind: str) -> str:
     text = models.model_text(name)
     for pattern, replacement in EDITS[kind][name].items():

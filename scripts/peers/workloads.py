@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from peers.models import make_tensors
+from peers.models import make_tensors, parameter_names
 
 
 def adam(g: Tensor, w: Tensor, m: Tensor, v: Tensor) -> Tensor:
@@ -93,7 +93,7 @@ def finished(result: Tensor) -> Tensor:
 
 def make_step(
     name: str, device: str = "cpu", multiplier: int = 1, compile_mode: str | None = None
-) -> Callable[[], Tensor]:
+) -> Callable[[], list[Tensor]]:
     """One step that waits for the device: eager, or in one of torch.compile's modes."""
     tensors = [torch.from_numpy(array).to(device) for array in make_tensors(name, multiplier)]
     twin = TWINS[name]
@@ -103,7 +103,8 @@ def make_step(
         for tensor in tensors:
             # Otherwise each replay of a CUDA graph starts by copying its inputs.
             torch._dynamo.mark_static_address(tensor)
-    return lambda: finished(twin(*tensors))
+    parameters = tensors[len(tensors) - len(parameter_names(name)) :]
+    return lambda: [finished(twin(*tensors)), *parameters]
 
 
 def make_copy(total_bytes: int, device: str) -> Callable[[], Tensor]:

@@ -1,0 +1,3 @@
+doc: The weights hold b.
+inputs: [a]
+outputs: {y: a @ b}

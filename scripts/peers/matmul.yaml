@@ -1,0 +1,2 @@
+inputs: [a, b]
+outputs: {y: a @ b}

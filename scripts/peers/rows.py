@@ -1,0 +1,152 @@
+"""What the benchmark runs: each row's model, its tensors, its peers and the limit that it meets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peers import models
+from published import ROOT, folder_of
+
+Tensors = dict[str, NDArray[Any]]
+Limit = tuple[str, int]  # "copy" or "read" and the bytes moved, or "fma" and the FLOPs
+
+PROMPT = 128
+FURTHER_TOKENS = 32
+FRAMEWORKS = ("mindspore", "torch", "torch.compile", "jax", "onnxruntime")
+NETWORK_PEERS = ("torch", "torch.compile", "onnxruntime")
+PEERS = (*FRAMEWORKS, "onednn")
+
+# Rows, depth and columns. The convolutions are counted as products on patches.
+PRODUCTS = {
+    "GPT-2's prompt": [(128, 768, 2304), (128, 768, 3072), (128, 3072, 768)],
+    "GPT-2's token": [(1, 768, 3072), (1, 768, 50257)],
+    "MiniLM": [(128, 384, 384), (128, 384, 1536), (2048, 384, 1536), (2048, 1536, 384)],
+    "ResNet-18": [(3136, 576, 64), (196, 2304, 256), (49, 4608, 512)],
+}
+
+
+@dataclass
+class Row:
+    name: str
+    family: str  # the peers have a function for each
+    peers: tuple[str, ...]
+    model: Callable[[], list[str | Path]]  # the arguments of `graphrun run`, but for the tensors
+    tensors: Callable[[], Tensors]
+    limit: Limit | None = None
+    parameters: list[str] = field(default_factory=list)  # the tensors that are no inputs
+    outputs: list[str] = field(default_factory=list)  # those to compare, if not all
+    repeats: int = 1  # how often one step does the work that the row reports
+
+    @property
+    def group(self) -> str:
+        return self.family if self.family in ("ten", "matmul", "shell") else "networks"
+
+
+def normal(**shapes: tuple[int, ...]) -> Tensors:
+    random = np.random.default_rng(0)
+    return {name: random.standard_normal(shape, np.float32) for name, shape in shapes.items()}
+
+
+def token_ids(*shape: int) -> NDArray[np.int64]:
+    return np.random.default_rng(0).integers(1000, 30000, shape)
+
+
+def published_model(file: str, name: str, *settings: str) -> list[str | Path]:
+    return [ROOT / "models" / file, "--weights", folder_of(name) / "model.safetensors", *settings]
+
+
+def one_of_ten(name: str) -> Row:
+    flops = {
+        "mlp_step": 2 * 64 * (2 * 784 * 512 + 3 * 512 * 512 + 3 * 512 * 10),
+        # The product, the outer products, their norms and their scaled sum.
+        "per_sample_grad": (2 + 1 + 2 + 2) * 128 * 128 * 256,
+    }
+    limit = None
+    if name in models.PASSES:
+        limit = ("copy", models.least_traffic(name, 1))
+    elif name in flops:
+        limit = ("fma", flops[name])
+    mode = "pynative" if name == "dispatch" else "graph"
+    return Row(
+        name,
+        "ten",
+        FRAMEWORKS,
+        lambda: [models.FOLDER / f"{name}.yaml", "--mode", mode],
+        lambda: dict(zip(models.declarations(name, 1), models.make_tensors(name), strict=True)),
+        limit,
+        models.parameter_names(name),
+    )
+
+
+def resnet(batch: int) -> Row:
+    model = partial(published_model, "resnet.yaml", "resnet18")
+    tensors = partial(normal, x=(batch, 3, 224, 224))
+    limit = ("fma", batch * 3_628_000_000)
+    return Row(f"resnet18_{batch}", "resnet", NETWORK_PEERS, model, tensors, limit)
+
+
+def minilm(batch: int, length: int = 128) -> Row:
+    ids = token_ids(batch, length)
+    per_token = 6 * 2 * (12 * 384 * 384 + 2 * length * 384)
+    return Row(
+        f"minilm_{batch}x{length}",
+        "minilm",
+        NETWORK_PEERS,
+        lambda: [folder_of("minilm") / "onnx/model.onnx"],
+        lambda: {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0},
+        ("fma", ids.size * per_token),
+    )
+
+
+def gpt2_model(new_tokens: int) -> list[str | Path]:
+    settings = ["--set", "stop=-1", "--set", f"new_tokens={new_tokens}"]
+    return published_model("gpt2.yaml", "gpt2", *settings)
+
+
+def gpt2() -> list[Row]:
+    def tensors() -> Tensors:
+        return {"ids": token_ids(PROMPT)}
+
+    def row(name: str, further: int, limit: Limit, output: str) -> Row:
+        model = partial(gpt2_model, 1 + further)
+        return Row(name, name, NETWORK_PEERS, model, tensors, limit, [], [output], further or 1)
+
+    layers, table = 12 * 12 * 768 * 768, 50257 * 768
+    attention = 12 * PROMPT * PROMPT * 768  # the causal half of both products
+    caches = 12 * 2 * (PROMPT + FURTHER_TOKENS // 2) * 768
+    return [
+        row("gpt2_prompt", 0, ("fma", 2 * (PROMPT * layers + table + attention)), "logits"),
+        row("gpt2_token", FURTHER_TOKENS, ("read", 4 * (layers + table + caches)), "tokens"),
+    ]
+
+
+def matmul(m: int, k: int, n: int, has_weights: bool = True) -> Row:
+    """With weights, b is a parameter, which anyone may pack ahead of time."""
+    return Row(
+        f"matmul_{m}x{k}x{n}",
+        "matmul",
+        ("torch", "onednn"),
+        lambda: [Path(__file__).with_name("dense.yaml" if has_weights else "matmul.yaml")],
+        partial(normal, a=(m, k), b=(k, n)),
+        ("read", 4 * k * n) if m == 1 else ("fma", 2 * m * k * n),
+        ["b"] if has_weights else [],
+    )
+
+
+def all_rows() -> dict[str, Row]:
+    rows = [*map(one_of_ten, models.NAMES), resnet(1), resnet(16), minilm(1), minilm(16), *gpt2()]
+    rows.append(matmul(1024, 1024, 1024, has_weights=False))
+    rows += [matmul(*shape) for shapes in PRODUCTS.values() for shape in shapes]
+    rows += [
+        Row("shell_small", "shell", ("empty",), lambda: [ROOT / "models/hello.yaml"], dict),
+        Row("shell_resnet18", "shell", ("onnxruntime",), resnet(1).model, resnet(1).tensors),
+    ]
+    return {row.name: row for row in rows}
+
+
+ROWS = all_rows()
