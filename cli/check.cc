@@ -71,8 +71,9 @@ class CheckCommand : public Command {
     const bool is_for_gpu = names_gpu(model_.device);
     const std::string chosen_device = model_.device;
     if (is_for_gpu) {
-      // Every device is given the same kernels, so they can be collected with no GPU at hand.
+      // A GPU's kernels can be collected with none at hand.
       model_.device = "cpu";
+      model_.wants_plain_kernels = true;
       observers.on_kernel = [&](const Kernel& kernel) { kernels.push_back(kernel); };
     }
     const LoadedModel loaded = model_.load(std::move(observers));

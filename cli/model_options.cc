@@ -9,6 +9,7 @@
 #include "format/arguments.h"
 #include "format/model_file.h"
 #include "format/unicode.h"
+#include "kernels/plain_device.h"
 
 namespace graphrun::cli {
 namespace {
@@ -118,6 +119,9 @@ LoadedModel ModelOptions::load(Observers observers) const {
   options.deadline = execution.start_clock();
   LoadedModel loaded{load_model(path)};
   std::shared_ptr<Device> opened = execution.open(device);
+  if (wants_plain_kernels) {
+    opened = std::make_shared<PlainDevice>(std::move(opened));
+  }
   loaded.inputs = parse_input_arguments(input_arguments);
   name_lone_input(loaded.inputs, *loaded.model);
   if (!outputs.empty()) {

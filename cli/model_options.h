@@ -58,6 +58,7 @@ struct ModelOptions {
   std::vector<std::string> constant_arguments;
   std::vector<std::string> outputs;  // if any, the model is cut down to these
   bool slices_inputs = false;        // if so, load() makes them all, and leaves the symbols open
+  bool wants_plain_kernels = false;  // those that a GPU would get, on whichever device
   ModelSettings settings;
   ExecutionOptions execution;
 

@@ -1,5 +1,6 @@
 // What the engine promises beyond right values: few kernels, cache hits, and work in place.
 #include "engine/testing/testing.h"
+#include "kernels/plain_device.h"
 #include "kernels/tensor/testing.h"
 
 namespace graphrun {
@@ -134,30 +135,16 @@ outputs: {y: vmap(vmap(f))(x)}
 }
 
 // Counts the memory that a device is asked for.
-class MeteredDevice final : public Device {
+class MeteredDevice final : public PlainDevice {
  public:
+  MeteredDevice() : PlainDevice(open_device("cpu")) {}
+
   int64_t allocated_bytes = 0;
 
-  std::string name() const override { return inner_->name(); }
-  std::unique_ptr<Executable> prepare(const Kernel& kernel) override {
-    return inner_->prepare(kernel);
-  }
-  void run(std::span<const Launch> launches) override { inner_->run(launches); }
   Buffer allocate(int64_t bytes) override {
     allocated_bytes += bytes;
-    return inner_->allocate(bytes);
+    return PlainDevice::allocate(bytes);
   }
-  Buffer upload(const Tensor& tensor) override { return inner_->upload(tensor); }
-  Tensor download(const TensorType& type, const Buffer& buffer) override {
-    return inner_->download(type, buffer);
-  }
-  void copy(void* target, const void* source, int64_t bytes) override {
-    inner_->copy(target, source, bytes);
-  }
-  int64_t peak_bytes() const override { return inner_->peak_bytes(); }
-
- private:
-  std::shared_ptr<Device> inner_ = open_device("cpu");
 };
 
 TEST_CASE("a row update in a loop does not copy the tensor at each turn") {

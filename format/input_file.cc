@@ -53,7 +53,36 @@ FileBytes map_file(const OpenFile& file, int64_t size, const fs::path& path) {
   if (mmap(start, size, kAccess, kPrivate | MAP_FIXED, file.descriptor, 0) == MAP_FAILED) {
     fail_to_read(path);
   }
-  return {std::move(buffer), size};
+  return {std::move(buffer), size, true};
+}
+
+// The pages of a mapped file stop counting as this process's memory, until they are read again.
+void drop_pages(std::byte* start, int64_t bytes) {
+  static const int64_t page = sysconf(_SC_PAGESIZE);
+  const int64_t skipped = -reinterpret_cast<intptr_t>(start) & (page - 1);
+  if (bytes - skipped >= page) {
+    madvise(start + skipped, (bytes - skipped) / page * page, MADV_DONTNEED);
+  }
+}
+
+bool is_aligned(const Buffer& elements, DType dtype) {
+  return reinterpret_cast<uintptr_t>(elements.get()) % size_of(dtype) == 0;
+}
+
+// Memory holds the elements once while the result lives, and not at all after that.
+Buffer read_mapped(const Buffer& elements, const TensorType& type) {
+  const int64_t bytes = type.bytes();
+  if (is_aligned(elements, type.dtype())) {
+    return {elements.get(), [elements, bytes](std::byte* start) { drop_pages(start, bytes); }};
+  }
+  constexpr int64_t kPiece = 4 << 20;
+  Buffer copy = allocate_host(bytes);
+  for (int64_t done = 0; done < bytes; done += kPiece) {
+    const int64_t count = std::min(kPiece, bytes - done);
+    std::memcpy(copy.get() + done, elements.get() + done, count);
+    drop_pages(elements.get() + done, count);
+  }
+  return copy;
 }
 
 FileBytes read_stream(const OpenFile& file, const fs::path& path) {
@@ -125,7 +154,10 @@ Tensor FileBytes::tensor_at(int64_t offset, const TensorType& type) const {
     // Any byte but 0 is true in a file.
     return Tensor(type.with_dtype(DType::UInt8), shared).cast(DType::Bool);
   }
-  if (reinterpret_cast<uintptr_t>(shared.get()) % size_of(type.dtype()) == 0) {
+  if (is_mapped && type.bytes() >= kLeastDeferredBytes) {
+    return Tensor::deferred(type, [shared, type] { return read_mapped(shared, type); });
+  }
+  if (is_aligned(shared, type.dtype())) {
     return {type, shared};
   }
   Tensor copy(type);

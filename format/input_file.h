@@ -13,13 +13,14 @@ namespace graphrun {
 struct FileBytes {
   Buffer buffer;
   int64_t size = 0;
+  bool is_mapped = false;
 
   std::string_view text() const {
     return {reinterpret_cast<const char*>(buffer.get()), static_cast<size_t>(size)};
   }
   uint64_t little_endian(int64_t offset, int width) const;
   // The elements at `offset`, which the caller has held against the size. They are shared if they
-  // are aligned, and copied if not.
+  // are aligned, and copied if not. A large tensor of a mapped file is deferred.
   Tensor tensor_at(int64_t offset, const TensorType& type) const;
 };
 

@@ -79,7 +79,16 @@ Tensor from_initializer(const Initializer& initializer, const TensorRequest& req
   }
   const bool is_randint = initializer.kind == Initializer::Kind::RandInt;
   const DType dtype = request.dtype.value_or(is_randint ? DType::Int64 : DType::Float32);
-  return initialize(initializer, {dtype, *request.shape}, request.seed, request.name);
+  const TensorType type(dtype, *request.shape);
+  const auto make = [initializer, seed = request.seed,
+                     name = request.name](const TensorType& made) {
+    return initialize(initializer, made, seed, name);
+  };
+  if (request.role != "parameter" || !is_float(dtype) || type.bytes() < kLeastDeferredBytes) {
+    return make(type);
+  }
+  make(type.with_shape({1}));  // wrong arguments are refused now
+  return Tensor::deferred(type, [make, type] { return make(type).buffer(); });
 }
 
 Shape literal_shape(const std::vector<Formula>& sizes) {

@@ -26,6 +26,15 @@ struct Launch {
 
 inline constexpr int64_t kBufferAlignment = 256;
 
+// Puts the second operand of a product into a form of the device's own.
+struct Packing {
+  // Products whose packings have the same form can share the packed operand.
+  std::string form;
+  int64_t bytes = 0;
+  // Buffers: the operand, and the packed one.
+  std::shared_ptr<const Executable> kernel;
+};
+
 // What a failed step::CheckIndex raises.
 class IndexFault : public Error {
  public:
@@ -54,6 +63,11 @@ class Device {
   virtual std::string name() const = 0;
   // The oracle asks for no fusion and no rewrites, and for float64 inside each operator.
   virtual bool is_reference() const { return false; }
+
+  // Whether a kernel in one of the optional forms runs faster here than the plain ones would.
+  virtual bool prefers(const Kernel&) const { return false; }
+  // For a product whose second operand stays the same from run to run, if that is worth packing.
+  virtual std::optional<Packing> packing(const Kernel&) { return std::nullopt; }
 
   virtual std::unique_ptr<Executable> prepare(const Kernel& kernel) = 0;
   // A steady plan passes the same launches at every step.

@@ -1,5 +1,6 @@
 #include "kernels/kernel.h"
 
+#include "kernels/tensor/lists.h"
 #include "kernels/tensor/overloaded.h"
 #include "kernels/tensor/text.h"
 
@@ -42,10 +43,15 @@ std::string describe(const Program& program) {
   return text;
 }
 
+std::string describe_options(bool is_packed, const Epilogue& epilogue) {
+  return str(is_packed ? " packed" : "", epilogue ? ", then " + describe(*epilogue) : "");
+}
+
 std::string describe(const MatMul& product) {
   return str("matmul ", product.dtype, " batch=", shape_text(product.batch), " m=", product.m,
              " n=", product.n, " k=", product.k, " a=", layout_text(product.a),
-             " b=", layout_text(product.b));
+             " b=", product.narrow_b ? to_text(*product.narrow_b) : "", layout_text(product.b),
+             describe_options(product.is_packed, product.epilogue));
 }
 
 std::string describe(const Convolution& conv) {
@@ -55,7 +61,19 @@ std::string describe(const Convolution& conv) {
              " input=", shape_text(conv.shape_of(Result::Input)),
              " weight=", shape_text(conv.shape_of(Result::Weight)), " groups=", conv.groups,
              " strides=", shape_text(conv.strides), " dilations=", shape_text(conv.dilations),
-             " padding=", shape_text(conv.padding));
+             " padding=", shape_text(conv.padding), conv.is_channels_last ? " channels_last" : "",
+             describe_options(conv.is_packed, conv.epilogue));
+}
+
+std::string describe(const Attention& attention) {
+  const auto& mask = attention.mask;
+  return str("attention batch=", shape_text(attention.batch), " queries=", attention.queries,
+             " keys=", attention.keys, " width=", attention.width,
+             " value_width=", attention.value_width,
+             " scale=", to_text(attention.scale, DType::Float64),
+             attention.is_causal ? " causal" : "", " q=", layout_text(attention.q),
+             " k=", layout_text(attention.k), " v=", layout_text(attention.v),
+             mask ? str(" mask=", mask->dtype, layout_text(mask->layout)) : "");
 }
 
 std::string describe(const Scatter& scatter) {
@@ -86,15 +104,30 @@ Shape Convolution::output() const {
 }
 
 Shape Convolution::shape_of(Result tensor) const {
-  const auto joined = [](Shape front, const Shape& back) {
-    front.insert(front.end(), back.begin(), back.end());
-    return front;
-  };
   if (tensor == Result::Weight) {
-    return joined({out_channels, in_channels / groups}, window);
+    return joined(Shape{out_channels, in_channels / groups}, window);
   }
-  return tensor == Result::Input ? joined({batch, in_channels}, input)
-                                 : joined({batch, out_channels}, output());
+  const bool is_input = tensor == Result::Input;
+  const Shape images = joined(Shape{batch}, is_input ? input : output());
+  return inserted(images, is_channels_last ? images.size() : 1,
+                  is_input ? in_channels : out_channels);
+}
+
+Epilogue* epilogue_of(Kernel& kernel) {
+  if (auto* product = std::get_if<MatMul>(&kernel)) {
+    return &product->epilogue;
+  }
+  auto* conv = std::get_if<Convolution>(&kernel);
+  return conv != nullptr ? &conv->epilogue : nullptr;
+}
+
+Program* program_in(Kernel& kernel) {
+  Epilogue* epilogue = epilogue_of(kernel);
+  return epilogue != nullptr && *epilogue ? &**epilogue : std::get_if<Program>(&kernel);
+}
+
+const Program* program_in(const Kernel& kernel) {
+  return program_in(const_cast<Kernel&>(kernel));
 }
 
 Program as_program(const MatMul& product) {

@@ -1,4 +1,5 @@
-// Everything that a device can be asked to run. No kernel has an empty operand or result.
+// Everything that a device can be asked to run. No kernel has an empty operand or result. A device
+// gets the forms that are marked as optional only if it asks for them: see Device::prefers.
 #pragma once
 
 #include <string>
@@ -7,6 +8,13 @@
 #include "kernels/program.h"
 
 namespace graphrun {
+
+// Optional: a program that follows a product, so that it can run on each block of the result while
+// that is in cache. It has no reductions, and two axes: the result's last, after all the others as
+// one. It loads the result from kProductBuffer, and its own buffers come after that.
+using Epilogue = std::optional<Program>;
+
+inline constexpr int kProductBuffer = 2;
 
 // Buffers: a, b, and the contiguous result [batch..., m, n].
 // The dtype is float32, float64 or an integer.
@@ -18,6 +26,11 @@ struct MatMul {
   int64_t k = 1;
   Layout a;  // over [batch..., m, k]
   Layout b;  // over [batch..., k, n]
+  // Optional: b lies in memory as float16 or bfloat16, in a float32 product.
+  std::optional<DType> narrow_b;
+  // Optional: b has been through Device::packing.
+  bool is_packed = false;
+  Epilogue epilogue;
 };
 
 // Relates an input [batch, in_channels, input...], a weight [out_channels, in_channels / groups,
@@ -38,10 +51,38 @@ struct Convolution {
   Shape strides;
   Shape dilations;
   Shape padding;  // zeros on both sides
+  // Optional: the input and the output have their channels after the spatial axes.
+  bool is_channels_last = false;
+  // Optional: the weight has been through Device::packing.
+  bool is_packed = false;
+  Epilogue epilogue;
 
   Shape output() const;
   // The whole shape of one of the three tensors.
   Shape shape_of(Result tensor) const;
+};
+
+// Optional: softmax(q @ k.T * scale + mask) @ v in float32. A query that may see no key gets zeros.
+// Buffers: q, k, v, the mask if there is one, and the contiguous result [batch..., queries,
+// value_width].
+struct Attention {
+  struct Mask {
+    DType dtype;    // a bool keeps, a float32 adds
+    Layout layout;  // over [batch..., queries, keys]
+  };
+
+  Shape batch;
+  int64_t queries = 1;
+  int64_t keys = 1;
+  int64_t width = 1;
+  int64_t value_width = 1;
+  double scale = 1;
+  // Each query sees the keys up to its own place, counted from the last of both.
+  bool is_causal = false;
+  Layout q;  // over [batch..., queries, width]
+  Layout k;  // over [batch..., keys, width]
+  Layout v;  // over [batch..., keys, value_width]
+  std::optional<Mask> mask;
 };
 
 // For each point p of `shape`, in rising order along `axis`:
@@ -78,7 +119,13 @@ struct ArgSort {
   int64_t needed = INT64_MAX;
 };
 
-using Kernel = std::variant<Program, MatMul, Convolution, Scatter, PrefixSum, ArgSort>;
+using Kernel = std::variant<Program, MatMul, Convolution, Attention, Scatter, PrefixSum, ArgSort>;
+
+// Null if the kernel is no product.
+Epilogue* epilogue_of(Kernel& kernel);
+// The kernel itself or its epilogue; null if it has no program.
+Program* program_in(Kernel& kernel);
+const Program* program_in(const Kernel& kernel);
 
 // The product as multiplications and a sum, for dtypes that a device has no tuned path for.
 Program as_program(const MatMul& product);

@@ -2,14 +2,10 @@
 
 #include "kernels/ref/ref_device.h"
 #include "kernels/sample_dice.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {
-
-Shape joined(Shape front, const Shape& back) {
-  front.insert(front.end(), back.begin(), back.end());
-  return front;
-}
 
 bool agrees(const Scalar& got, const Scalar& want, DType dtype) {
   if (got == want || !is_float(dtype)) {
@@ -118,7 +114,7 @@ std::vector<Tensor> run_sample(Device& device, const Sample& sample) {
     buffers.push_back(device.allocate(tensor.type().bytes()));
     device.copy(buffers.back().get(), device.upload(tensor).get(), tensor.type().bytes());
   }
-  if (const auto* program = std::get_if<Program>(&sample.kernel)) {
+  if (const Program* program = program_in(sample.kernel)) {
     for (const Store& store : program->stores) {
       buffers[store.buffer] = buffers[store.may_overwrite.value_or(store.buffer)];
     }

@@ -11,9 +11,13 @@ Types Graph::types_of(const ValueIds& values) const {
   return found;
 }
 
-ValueId Graph::add_input(const TensorType& type) {
-  inputs.push_back(static_cast<ValueId>(types.size()));
+ValueId Graph::add_value(const TensorType& type) {
   types.push_back(type);
+  return static_cast<ValueId>(types.size()) - 1;
+}
+
+ValueId Graph::add_input(const TensorType& type) {
+  inputs.push_back(add_value(type));
   return inputs.back();
 }
 
@@ -75,6 +79,16 @@ std::vector<int> count_readers(const Graph& graph) {
     ++readers[output];
   }
   return readers;
+}
+
+std::vector<int> find_producers(const Graph& graph) {
+  std::vector<int> producers(graph.types.size(), -1);
+  for (int position = 0; position < std::ssize(graph.nodes); ++position) {
+    for (ValueId output : graph.nodes[position].outputs) {
+      producers[output] = position;
+    }
+  }
+  return producers;
 }
 
 void verify(const Graph& graph) {

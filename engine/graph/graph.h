@@ -34,6 +34,7 @@ struct Graph {
   ValueIds outputs;
 
   Types types_of(const ValueIds& values) const;
+  ValueId add_value(const TensorType& type);
   ValueId add_input(const TensorType& type);
   // The strongest that any node has.
   Effect effect() const;
@@ -87,6 +88,9 @@ Graph rewrite(const Graph& graph,
 
 // For each value, how many nodes and outputs read it.
 std::vector<int> count_readers(const Graph& graph);
+
+// For each value, the position of the node that makes it, or -1.
+std::vector<int> find_producers(const Graph& graph);
 
 // Throws std::logic_error if a value is used before it exists, or has the wrong type.
 void verify(const Graph& graph);

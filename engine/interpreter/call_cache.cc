@@ -1,6 +1,8 @@
 #include "engine/interpreter/call_cache.h"
 
 #include "engine/interpreter/tree.h"
+#include "engine/primitives/fixed.h"
+#include "engine/runtime/runtime.h"
 
 namespace graphrun {
 namespace {
@@ -17,6 +19,23 @@ bool passes_guards(const CachedCall& cached, const Values& arguments) {
   return std::ranges::all_of(cached.trace.guards, [&](const Guard& guard) {
     return same_bits(guard.value, Builder::current().value_of(arrays[guard.argument]));
   });
+}
+
+// What a whole model does not assign, nothing does; so its graph reads that for itself.
+void fix_unassigned_parameters(Trace& trace) {
+  std::vector<FixedPtr> fixed;
+  Flags stays(trace.argument_count(), true);
+  for (const auto& operand : trace.implicit) {
+    const Slot slot = std::get<Slot>(operand);
+    Builder& builder = Builder::current();
+    stays.push_back(slot < kFirstParameter || std::ranges::binary_search(trace.written, slot));
+    fixed.push_back(stays.back() ? nullptr
+                                 : builder.runtime().shared(
+                                       std::make_shared<Fixed>(slot, builder.slot_type(slot))));
+  }
+  trace.graph = reading_fixed(trace.graph, fixed);
+  trace.implicit = chosen(trace.implicit, part(stays, trace.argument_count()));
+  trace.graph.inputs = chosen(trace.graph.inputs, stays);
 }
 
 }  // namespace
@@ -36,6 +55,9 @@ std::shared_ptr<const CachedCall> CallCache::record(const Values& arguments,
     cached.result = signature_of(result);
     return arrays_in(result);
   });
+  if (kind_ == Call::Kind::Model) {
+    fix_unassigned_parameters(cached.trace);
+  }
   cached.call = std::make_shared<Call>(name_, kind_, std::exchange(cached.trace.graph, {}));
   return std::make_shared<const CachedCall>(std::move(cached));
 }

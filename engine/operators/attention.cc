@@ -1,34 +1,19 @@
 #include "engine/operators/table.h"
+#include "engine/primitives/attend.h"
 
 namespace graphrun {
 namespace {
 
-Array masked(Args a, Array scores) {
-  const Shape pairs = part(scores.shape(), scores.rank() - 2);
-  if (a.has("mask")) {
-    const Array mask = a["mask"];
-    if (is_integer(mask.dtype())) {
-      fail("the mask must be bool, to keep, or float, to add, but is ", mask);
-    }
-    const Shape leading = part(mask.shape(), 0, std::max(mask.rank() - 2, 0));
-    const Array spread = broadcast_to(mask, joined(leading, pairs), "mask");
-    scores = is_float(mask.dtype()) ? scores + cast(spread, scores.dtype())
-                                    : select(spread, scores, -HUGE_VAL);
+// With a row for each query and a column for each key.
+Array mask_of(Args a) {
+  const Array mask = a["mask"];
+  if (is_integer(mask.dtype())) {
+    fail("the mask must be bool, to keep, or float, to add, but is ", mask);
   }
-  if (a.flag("is_causal")) {
-    const Array last_key = iota(DType::Int32, pairs, 0) + (pairs[1] - pairs[0]);
-    scores = select(iota(DType::Int32, pairs, 1) <= last_key, scores, -HUGE_VAL);
-  }
-  return scores;
-}
-
-// A query that may see no key gets zeros, not NaN.
-Array weights_of(const Array& scores) {
-  const Axes keys = {scores.rank() - 1};
-  const Array top = reduce_keeping(Op::Max, stop_gradient(scores), keys);
-  const Array is_blind = equal(top, -HUGE_VAL);
-  const Array weights = apply(Op::Exp, scores - select(is_blind, 0, top));
-  return weights * (1 / select(is_blind, 1, reduce_keeping(Op::Add, weights, keys)));
+  const Shape leading = part(mask.shape(), 0, std::max(mask.rank() - 2, 0));
+  const Shape pairs = {a["q"].shape().end()[-2], a["k"].shape().end()[-2]};
+  return broadcast_to(is_float(mask.dtype()) ? cast(mask, a["q"].dtype()) : mask,
+                      joined(leading, pairs), "mask");
 }
 
 Value attention(Args a) {
@@ -44,7 +29,8 @@ Value attention(Args a) {
   }
   const auto width = static_cast<double>(std::max<int64_t>(q.shape().back(), 1));
   const double scale = a.has("scale") ? a.real("scale") : 1 / std::sqrt(width);
-  return matmul(weights_of(masked(a, matmul(q, transpose_matrices(k)) * scale)), v);
+  const Arrays operands = a.has("mask") ? Arrays{q, k, v, mask_of(a)} : Arrays{q, k, v};
+  return attend(operands, {scale, a.flag("is_causal")});
 }
 
 }  // namespace

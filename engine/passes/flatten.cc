@@ -1,25 +1,26 @@
 #include "engine/graph/lists.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/assembly.h"
+#include "engine/primitives/attend.h"
 #include "engine/primitives/call.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/reductions.h"
 #include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
+#include "kernels/device.h"
 
 namespace graphrun {
 namespace {
 
 class Flattener {
  public:
-  Flattener(GraphWriter& writer, bool inlines_operators)
-      : writer_(writer), inlines_operators_(inlines_operators) {}
+  Flattener(GraphWriter& writer, bool inlines_operators, const Device& device)
+      : writer_(writer), inlines_operators_(inlines_operators), device_(device) {}
 
   ValueIds write(const Node& node, const ValueIds& inputs, const OriginPtr& outer_origin) {
     const OriginPtr& origin = node.origin ? node.origin : outer_origin;
-    const Call* call = node.as<Call>();
-    if (call != nullptr && (inlines_operators_ || !call->is_operator())) {
-      return walk(call->body().graph(), inputs, [&](const Node& inner, const ValueIds& operands) {
+    if (const Graph* body = body_to_inline(node, inputs)) {
+      return walk(*body, inputs, [&](const Node& inner, const ValueIds& operands) {
         return write(inner, operands, origin);
       });
     }
@@ -31,6 +32,16 @@ class Flattener {
 
  private:
   bool is_empty(ValueId value) const { return writer_.type(value).count() == 0; }
+
+  const Graph* body_to_inline(const Node& node, const ValueIds& inputs) const {
+    if (const Call* call = node.as<Call>()) {
+      return inlines_operators_ || !call->is_operator() ? &call->body().graph() : nullptr;
+    }
+    const auto* attend = node.as<Attend>();
+    return attend != nullptr && !device_.prefers(attend->form(writer_.graph().types_of(inputs)))
+               ? &attend->spelled_out()
+               : nullptr;
+  }
 
   ValueId write_simple(const PrimitivePtr& primitive, ValueIds inputs, const OriginPtr& origin) {
     if (primitive->as<StopGradient>() != nullptr) {
@@ -82,13 +93,14 @@ class Flattener {
 
   GraphWriter& writer_;
   bool inlines_operators_;
+  const Device& device_;
 };
 
 }  // namespace
 
-Graph flatten(const Graph& graph, bool inlines_operators) {
+Graph flatten(const Graph& graph, bool inlines_operators, const Device& device) {
   return rewrite(graph, [&](GraphWriter& writer, const Node& node, const ValueIds& inputs) {
-    return Flattener(writer, inlines_operators).write(node, inputs, nullptr);
+    return Flattener(writer, inlines_operators, device).write(node, inputs, nullptr);
   });
 }
 

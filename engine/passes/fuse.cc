@@ -5,11 +5,12 @@
 
 #include "engine/graph/lists.h"
 #include "engine/passes/fused_group.h"
+#include "engine/passes/whole_kernels.h"
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
+#include "engine/primitives/fixed.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/kernel_node.h"
-#include "engine/primitives/products.h"
 #include "engine/primitives/reductions.h"
 #include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
@@ -39,14 +40,15 @@ bool is_computed(const Node& node) {
 // Nodes that need no kernel to be in memory.
 bool is_passive(const Node& node) {
   return node.as<Reshape>() != nullptr || node.as<Constant>() != nullptr ||
-         node.as<Blank>() != nullptr;
+         node.as<Fixed>() != nullptr || node.as<Blank>() != nullptr;
 }
 
 class Fuser {
  public:
-  Fuser(const Graph& graph, bool joins)
+  Fuser(const Graph& graph, const Device& device)
       : graph_(graph),
-        joins_(joins),
+        device_(device),
+        joins_(!device.is_reference()),
         facts_(find_fusion_facts(graph)),
         demands_(graph.types.size()),
         loaded_at_(graph.types.size(), kNever),
@@ -192,51 +194,8 @@ class Fuser {
     return true;
   }
 
-  // For the primitives that have a kernel description of their own.
   std::optional<PlannedKernel> whole_kernel(const Node& node) const {
-    if (node.inputs.empty()) {
-      return std::nullopt;
-    }
-    const auto backing = [&](size_t input) {
-      return backing_of(graph_, facts_, node.inputs[input], joins_);
-    };
-    const DType dtype = graph_.types[node.inputs.back()].dtype();
-    const Shape& first = graph_.types[node.inputs.front()].shape();
-    const Shape& last = graph_.types[node.inputs.back()].shape();
-    if (node.as<MatrixProduct>() != nullptr) {
-      const MatMul product{dtype,
-                           part(first, 0, first.size() - 2),
-                           first.end()[-2],
-                           last.back(),
-                           first.back(),
-                           backing(0).layout,
-                           backing(1).layout};
-      return PlannedKernel{product, {backing(0).base, backing(1).base}, node.outputs};
-    }
-    if (const auto* into = node.as<ScatterInto>()) {
-      // Rows that come out of the target are copied first, so that it can still change in place.
-      const Backing updates =
-          backing_of(graph_, facts_, node.inputs[1], joins_ && backing(1).base != backing(2).base);
-      const Scatter scatter{dtype,         into->accumulates(), first,
-                            into->axis(),  last[into->axis()],  backing(0).layout,
-                            updates.layout};
-      return PlannedKernel{
-          scatter, {backing(0).base, updates.base, node.inputs[2]}, node.outputs, true};
-    }
-    if (const auto* convolve = node.as<Convolve>()) {
-      return PlannedKernel{convolve->form(), node.inputs, node.outputs};
-    }
-    if (const auto* sum = node.as<CumulativeSum>()) {
-      const PrefixSum kernel{dtype, element_count(part(first, 0, sum->axis())), first[sum->axis()],
-                             element_count(part(first, sum->axis() + 1))};
-      return PlannedKernel{kernel, node.inputs, node.outputs};
-    }
-    if (const auto* sort = node.as<SortOrder>()) {
-      const ArgSort kernel{dtype, element_count(first) / first.back(), first.back(),
-                           sort->descending(), sort->needed()};
-      return PlannedKernel{kernel, node.inputs, node.outputs};
-    }
-    return std::nullopt;
+    return graphrun::whole_kernel(node, graph_, facts_, device_);
   }
 
   // Passive nodes are written when first needed, since what they refer to may have moved later.
@@ -268,6 +227,7 @@ class Fuser {
   }
 
   const Graph& graph_;
+  const Device& device_;
   bool joins_;
   std::vector<FusionFacts> facts_;
   // By value: the groups that read it, and the first position at which it must be in memory.
@@ -282,8 +242,8 @@ class Fuser {
 
 }  // namespace
 
-Graph fuse(const Graph& graph, bool joins, std::vector<IndexCheck>& checks) {
-  return Fuser(graph, joins).fuse(checks);
+Graph fuse(const Graph& graph, const Device& device, std::vector<IndexCheck>& checks) {
+  return Fuser(graph, device).fuse(checks);
 }
 
 }  // namespace graphrun

@@ -15,6 +15,12 @@
 namespace graphrun {
 namespace {
 
+// Whether it moves only axes of size 1.
+bool keeps_order(const Transpose& transpose, const TensorType& result) {
+  return std::ranges::is_sorted(
+      chosen(transpose.order(), each(result.shape(), [](int64_t size) { return size != 1; })));
+}
+
 class Simplifier {
  public:
   explicit Simplifier(const Graph& graph) : readers_(count_readers(graph)) {}
@@ -93,6 +99,10 @@ class Simplifier {
     if (primitive.as<Reshape>() != nullptr && result == type(inputs[0])) {
       return inputs[0];
     }
+    if (const auto* transpose = primitive.as<Transpose>();
+        transpose && keeps_order(*transpose, result)) {
+      return add<Reshape>(inputs, result.shape());
+    }
     if (!uniform(inputs[0])) {
       return merged_views(primitive, inputs[0], result);
     }
@@ -113,8 +123,7 @@ class Simplifier {
     }
     const Axes order = each(outer.as<Transpose>()->order(),
                             [&](int axis) { return inner->as<Transpose>()->order()[axis]; });
-    return std::ranges::is_sorted(order) ? inner->inputs[0]
-                                         : add<Transpose>({inner->inputs[0]}, order);
+    return add<Transpose>({inner->inputs[0]}, order);
   }
 
   // A product reads transposed operands for free, so it can give its result either way round.

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/passes/passes.h"
+#include "engine/primitives/fixed.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/maths.h"
 #include "engine/transforms/batching.h"
@@ -201,6 +202,11 @@ void Branch::prepare(Runtime& runtime) const {
 void Branch::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const {
   const bool is_true = runtime.read_number(operands()[0], inputs[0]) != 0;
   sides_[is_true ? 0 : 1].run(runtime, inputs.subspan(1), outputs);
+}
+
+PrimitivePtr Branch::with_fixed(const std::vector<FixedPtr>& operands) const {
+  return std::make_shared<Branch>(reading_fixed(sides_[0].graph(), part(operands, 1)),
+                                  reading_fixed(sides_[1].graph(), part(operands, 1)));
 }
 
 std::optional<HostPrimitive::Pruned> Branch::prune(const Flags& used) const {

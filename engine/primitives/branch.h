@@ -34,6 +34,7 @@ class Branch final : public HostPrimitive {
 
  private:
   std::optional<Pruned> prune(const Flags& used) const override;
+  PrimitivePtr with_fixed(const std::vector<FixedPtr>& operands) const override;
 
   // Branches on derivatives of the two bodies; one is zero only if it is so on both sides.
   Tangents branch_on_tangents(const Array& condition, const Types& types,

@@ -12,6 +12,13 @@ std::optional<HostPrimitive::Pruned> HostPrimitive::pruned(const Flags& used) co
   return pruned_.at(used);
 }
 
+PrimitivePtr HostPrimitive::knowing(const std::vector<FixedPtr>& operands) const {
+  if (!knowing_.contains(operands)) {
+    knowing_.emplace(operands, with_fixed(operands));
+  }
+  return knowing_.at(operands) ? knowing_.at(operands) : shared_from_this();
+}
+
 Body::Body(Graph graph) : graph_(std::move(graph)), effect_(graph_.effect()) {
   for (const Node& node : graph_.nodes) {
     weight_ += node.primitive->weight();

@@ -7,8 +7,11 @@
 
 namespace graphrun {
 
+class Fixed;
 class Plan;
 class Runtime;
+
+using FixedPtr = std::shared_ptr<const Fixed>;
 
 // A primitive that the host runs between kernels: a call, a branch, a loop or an effect.
 class HostPrimitive : public Primitive {
@@ -37,13 +40,18 @@ class HostPrimitive : public Primitive {
   };
   std::optional<Pruned> pruned(const Flags& used) const;
 
+  // An equal primitive whose bodies know the operands that are fixed; the others are null.
+  PrimitivePtr knowing(const std::vector<FixedPtr>& operands) const;
+
  private:
   virtual std::optional<Pruned> prune(const Flags&) const { return std::nullopt; }
+  virtual PrimitivePtr with_fixed(const std::vector<FixedPtr>&) const { return nullptr; }
 
   Types operands_;
   Types results_;
-  // Nested loops would otherwise be pruned exponentially often.
+  // Nested loops would otherwise be rewritten exponentially often.
   mutable std::map<Flags, std::optional<Pruned>> pruned_;
+  mutable std::map<std::vector<FixedPtr>, PrimitivePtr> knowing_;
 };
 
 // A graph that a host primitive runs, with its plan once that is needed.

@@ -2,6 +2,7 @@
 #include "engine/primitives/loop.h"
 
 #include "engine/passes/passes.h"
+#include "engine/primitives/fixed.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/builder.h"
 #include "engine/transforms/tangents.h"
@@ -116,6 +117,11 @@ void Loop::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> out
     }
   }
   std::move(produced.begin(), produced.begin() + carries_, outputs.begin());
+}
+
+PrimitivePtr Loop::with_fixed(const std::vector<FixedPtr>& operands) const {
+  return std::make_shared<Loop>(trip_, carries_, sequences_,
+                                reading_fixed(body_.graph(), split(operands).constants));
 }
 
 std::optional<HostPrimitive::Pruned> Loop::prune(const Flags& used) const {

@@ -38,6 +38,7 @@ class Loop final : public HostPrimitive {
 
  private:
   std::optional<Pruned> prune(const Flags& used) const override;
+  PrimitivePtr with_fixed(const std::vector<FixedPtr>& operands) const override;
 
   template <typename T>
   struct Parts {

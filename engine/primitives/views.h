@@ -66,6 +66,8 @@ class Slice final : public View {
  public:
   explicit Slice(Window window) : window_(std::move(window)) {}
 
+  const Window& window() const { return window_; }
+
   std::string text() const override;
   Types result_types(const Types& inputs) const override;
   Layout layout(const Shape& input) const override;
@@ -80,6 +82,10 @@ class Slice final : public View {
 class Unfold final : public View {
  public:
   Unfold(int axis, int64_t size, int64_t step) : axis_(axis), size_(size), step_(step) {}
+
+  int axis() const { return axis_; }
+  int64_t size() const { return size_; }
+  int64_t step() const { return step_; }
 
   std::string text() const override;
   Types result_types(const Types& inputs) const override;

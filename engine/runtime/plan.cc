@@ -1,5 +1,6 @@
 #include "engine/runtime/plan.h"
 
+#include "engine/primitives/fixed.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/builder.h"
 #include "engine/trace/finally.h"
@@ -9,6 +10,9 @@ namespace graphrun {
 void Plan::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const {
   runtime.check_deadline();
   const Finally clear([&] { std::ranges::fill(registers_, nullptr); });
+  for (const auto& [holder, fixed] : fixed_values_) {
+    registers_[holder] = fixed->value(runtime);
+  }
   if (arena_bytes_ > 0) {
     registers_[kArena] = runtime.device().allocate(arena_bytes_);
   }

@@ -65,6 +65,7 @@ class Plan {
 
   std::vector<std::unique_ptr<Executable>> kernels_;
   std::vector<std::pair<Register, Buffer>> constants_;
+  std::vector<std::pair<Register, FixedPtr>> fixed_values_;
   std::vector<Register> inputs_;
   std::vector<Register> outputs_;
   std::vector<Phase> phases_;

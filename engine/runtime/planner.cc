@@ -1,6 +1,7 @@
 // Memory planning. Values are immutable, but one may take over the memory of another that is
 // read for the last time, which is what makes updates in place cheap.
 #include "engine/graph/lists.h"
+#include "engine/primitives/fixed.h"
 #include "engine/primitives/kernel_node.h"
 #include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
@@ -32,7 +33,7 @@ bool moves_in_step(const Program& program, const Store& store, int buffer) {
 }
 
 bool checks_indices(const Kernel& kernel) {
-  const auto* program = std::get_if<Program>(&kernel);
+  const Program* program = program_in(kernel);
   return program != nullptr && std::ranges::any_of(program->steps, [](const Step& step) {
            return std::holds_alternative<step::CheckIndex>(step.action);
          });
@@ -165,9 +166,13 @@ class Planner {
         part(node.inputs, 0, node.inputs.size() - (primitive.updates_last_input() ? 1 : 0));
     std::vector<int> buffers = each(loaded, [&](ValueId input) { return home(input); });
     Flags is_free = each(loaded, [&](ValueId input) { return is_spent(node, position, input); });
+    Program* program = program_in(kernel);
+    if (epilogue_of(kernel) != nullptr) {
+      // The product goes on reading its operands while its epilogue stores.
+      std::fill_n(is_free.begin(), kProductBuffer, false);
+    }
     for (size_t index = 0; index < node.outputs.size(); ++index) {
       const ValueId output = node.outputs[index];
-      auto* program = std::get_if<Program>(&kernel);
       if (index == 0 && primitive.updates_last_input()) {
         start_from_last_input(node, position, action);
       } else if (program == nullptr || !reuse_input(*program, index, node, is_free, action)) {
@@ -288,6 +293,9 @@ class Planner {
     if (const auto* constant = node.as<Constant>()) {
       plan_.constants_.emplace_back(registers_of(node.outputs)[0],
                                     runtime_.device().upload(constant->value()));
+    } else if (auto fixed = std::dynamic_pointer_cast<const Fixed>(node.primitive)) {
+      fixed->prepare(runtime_);
+      plan_.fixed_values_.emplace_back(registers_of(node.outputs)[0], std::move(fixed));
     } else if (auto host = std::dynamic_pointer_cast<const HostPrimitive>(node.primitive)) {
       host->prepare(runtime_);
       plan_.phases_.back().host = {std::move(host), node.origin, registers_of(node.inputs),

@@ -3,6 +3,7 @@
 #include "engine/graph/lists.h"
 #include "engine/graph/print.h"
 #include "engine/primitives/call.h"
+#include "engine/primitives/fixed.h"
 #include "engine/runtime/plan.h"
 
 namespace graphrun {
@@ -20,15 +21,17 @@ std::shared_ptr<const Plan> Runtime::compile(const Graph& graph, bool is_operato
   const bool optimises = !device_->is_reference();
   const bool inlines_operators = is_operator || (options_.fusion && optimises);
   after("recorded", graph);
-  Graph current = flatten(graph, inlines_operators);
+  Graph current = flatten(graph, inlines_operators, *device_);
   after("flattened", current);
   if (optimises) {
-    current = simplify(current);
+    current = simplify(put_channels_last(std::move(current), *device_));
     after("simplified", current);
+    current = pass_fixed_values_on(precompute(std::move(current), *this));
   }
   current = remove_dead_code(std::move(current));
   after("pruned", current);
-  current = fuse(current, optimises, index_checks_);
+  current = fuse(current, *device_, index_checks_);
+  current = pack_weights(attach_epilogues(std::move(current), *device_), *this);
   after("fused", current);
   return std::make_shared<const Plan>(make_plan(current, *this));
 }
@@ -39,6 +42,14 @@ std::unique_ptr<Executable> Runtime::prepare(const Kernel& kernel) {
     options_.observers.on_kernel(kernel);
   }
   return device_->prepare(kernel);
+}
+
+FixedPtr Runtime::shared(FixedPtr fixed) {
+  std::weak_ptr<const Fixed>& known = fixed_values_[fixed->text()];
+  if (known.expired()) {
+    known = fixed;
+  }
+  return known.lock();
 }
 
 PrimitivePtr Runtime::lone_call(const PrimitivePtr& primitive, const Types& inputs) {

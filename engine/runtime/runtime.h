@@ -5,6 +5,7 @@
 
 #include "engine/graph/graph.h"
 #include "engine/passes/passes.h"
+#include "engine/primitives/host.h"
 #include "engine/runtime/queue.h"
 #include "engine/session.h"
 
@@ -28,6 +29,9 @@ class Runtime {
   // Runs the passes, and plans the result.
   std::shared_ptr<const Plan> compile(const Graph& graph, bool is_operator);
   std::unique_ptr<Executable> prepare(const Kernel& kernel);
+
+  // An equal one that is in use already, or else this; so all plans share one packed weight.
+  FixedPtr shared(FixedPtr fixed);
 
   // A primitive that a rule emitted outside any operator, as a cached call of its own.
   PrimitivePtr lone_call(const PrimitivePtr& primitive, const Types& inputs);
@@ -53,6 +57,7 @@ class Runtime {
   std::vector<Queue> queues_;
   std::vector<IndexCheck> index_checks_;
   std::unordered_map<std::string, PrimitivePtr> lone_calls_;
+  std::unordered_map<std::string, std::weak_ptr<const Fixed>> fixed_values_;
 };
 
 }  // namespace graphrun

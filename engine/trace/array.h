@@ -25,6 +25,9 @@ class Array {
   int64_t count() const { return type().count(); }
 
   bool has_value() const { return cell_->buffer || cell_->host; }
+  bool is_in_memory() const {
+    return cell_->buffer || (cell_->host && cell_->host->is_in_memory());
+  }
   // Copies share it; derivatives tell arrays apart by it.
   const void* identity() const { return cell_.get(); }
 

@@ -165,6 +165,11 @@ Buffer Builder::buffer_of(
   return cell.use_count() == 1 ? std::move(cell->buffer) : cell->buffer;
 }
 
+Buffer Builder::borrowed_buffer(const Array& array) {
+  const Array::Cell& cell = *array.cell_;
+  return cell.buffer ? cell.buffer : runtime_.device().upload(cell.host->borrowed());
+}
+
 Array Builder::read_slot(Slot slot) {
   if (!is_recording()) {
     return slots_[slot];

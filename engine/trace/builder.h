@@ -105,6 +105,8 @@ class Builder {
   Tensor value_of(const Array& array);
   // On the device; the array must have a value. An array's last holder gives its buffer up.
   Buffer buffer_of(Array array);
+  // The same, but what is not on the device yet does not stay there.
+  Buffer borrowed_buffer(const Array& array);
 
   void set_slots(Arrays values) { slots_ = std::move(values); }
   const TensorType& slot_type(Slot slot) const { return slots_[slot].type(); }

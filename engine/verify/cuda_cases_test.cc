@@ -6,6 +6,7 @@
 #include "format/model_file.h"
 #include "kernels/cuda/testing.h"
 #include "kernels/devices.h"
+#include "kernels/plain_device.h"
 #include "kernels/tensor/overloaded.h"
 #include "kernels/tensor/testing.h"
 
@@ -32,14 +33,17 @@ double work_of(const Kernel& kernel) {
                return element_count(conv.shape_of(Result::Output)) *
                       element_count(conv.shape_of(Result::Weight)) / conv.out_channels;
              },
+             [](const Attention&) { return int64_t{0}; },  // a GPU gets it in parts
              [](const Scatter& scatter) { return element_count(scatter.shape) * 10; },
              [](const PrefixSum& sum) { return sum.outer * sum.length * sum.inner * 20; },
              [](const ArgSort& sort) { return sort.rows * sort.length * kPerSortedElement; });
 }
 
 // Runs on the CPU, and notes what a GPU would have been asked to do.
-class Surveyor final : public Device {
+class Surveyor final : public PlainDevice {
  public:
+  Surveyor() : PlainDevice(open_device("cpu")) {}
+
   cuda::FunctionSet functions;
   double work = 0;
 
@@ -48,7 +52,7 @@ class Surveyor final : public Device {
   std::unique_ptr<Executable> prepare(const Kernel& kernel) override {
     functions.add(kernel);
     auto weighed = std::make_unique<Weighed>();
-    weighed->on_cpu = cpu_->prepare(kernel);
+    weighed->on_cpu = PlainDevice::prepare(kernel);
     weighed->work = work_of(kernel);
     return weighed;
   }
@@ -57,27 +61,15 @@ class Surveyor final : public Device {
     for (const Launch& launch : launches) {
       const auto* weighed = static_cast<const Weighed*>(launch.kernel);
       work += weighed->work;
-      cpu_->run(std::array{Launch{weighed->on_cpu.get(), launch.buffers}});
+      PlainDevice::run(std::array{Launch{weighed->on_cpu.get(), launch.buffers}});
     }
   }
-
-  Buffer allocate(int64_t bytes) override { return cpu_->allocate(bytes); }
-  Buffer upload(const Tensor& tensor) override { return cpu_->upload(tensor); }
-  Tensor download(const TensorType& type, const Buffer& buffer) override {
-    return cpu_->download(type, buffer);
-  }
-  void copy(void* target, const void* source, int64_t bytes) override {
-    cpu_->copy(target, source, bytes);
-  }
-  int64_t peak_bytes() const override { return cpu_->peak_bytes(); }
 
  private:
   struct Weighed : Executable {
     std::unique_ptr<Executable> on_cpu;
     double work = 0;
   };
-
-  std::shared_ptr<Device> cpu_ = open_device("cpu");
 };
 
 TestOptions options_for(const std::shared_ptr<Device>& device) {

@@ -8,14 +8,17 @@
 #include "format/model_file.h"
 #include "format/testing.h"
 #include "kernels/devices.h"
+#include "kernels/plain_device.h"
 
 namespace graphrun {
 namespace {
 
 // The CPU, except that it takes Cos for Sin in a kernel that also has Atan. No operator has both,
 // so the fault needs fusion.
-class FaultyDevice final : public Device {
+class FaultyDevice final : public PlainDevice {
  public:
+  FaultyDevice() : PlainDevice(open_device("cpu", {.threads = 1})) {}
+
   std::string name() const override { return "faulty"; }
 
   std::unique_ptr<Executable> prepare(const Kernel& kernel) override {
@@ -24,19 +27,8 @@ class FaultyDevice final : public Device {
     if (cosine != nullptr && find(planted, Op::Atan) != nullptr) {
       cosine->op = Op::Sin;
     }
-    return cpu_->prepare(planted);
+    return PlainDevice::prepare(planted);
   }
-
-  void run(std::span<const Launch> launches) override { cpu_->run(launches); }
-  Buffer allocate(int64_t bytes) override { return cpu_->allocate(bytes); }
-  Buffer upload(const Tensor& tensor) override { return cpu_->upload(tensor); }
-  Tensor download(const TensorType& type, const Buffer& buffer) override {
-    return cpu_->download(type, buffer);
-  }
-  void copy(void* target, const void* source, int64_t bytes) override {
-    cpu_->copy(target, source, bytes);
-  }
-  int64_t peak_bytes() const override { return cpu_->peak_bytes(); }
 
  private:
   static step::Apply* find(Kernel& kernel, Op op) {
@@ -50,8 +42,6 @@ class FaultyDevice final : public Device {
     }
     return nullptr;
   }
-
-  std::shared_ptr<Device> cpu_ = open_device("cpu", {.threads = 1});
 };
 
 std::shared_ptr<Device> open_with_faulty(const std::string& name) {

@@ -99,6 +99,13 @@ KernelCost convolution_cost(const Convolution& convolution) {
                  input + weight + output);
 }
 
+KernelCost attention_cost(const Attention& attention) {
+  const double widths =
+      count_of(attention.batch) * count_of({attention.width + attention.value_width});
+  return cost_in(DType::Float32, 2 * widths * count_of({attention.queries, attention.keys}),
+                 widths * count_of({attention.queries + attention.keys}));
+}
+
 std::string program_title(const Program& program) {
   constexpr size_t kMostNamed = 5;
   std::vector<std::string> operations;
@@ -126,6 +133,7 @@ KernelCost cost_of(const Kernel& kernel) {
       kernel, [](const Program& program) { return program_cost(program); },
       [](const MatMul& product) { return product_cost(product); },
       [](const Convolution& convolution) { return convolution_cost(convolution); },
+      [](const Attention& attention) { return attention_cost(attention); },
       [](const Scatter& scatter) {
         const double count = count_of(scatter.shape);
         return cost_in(scatter.dtype, scatter.accumulates ? count : 0, 2 * count);
@@ -147,7 +155,10 @@ std::string kernel_title(const Kernel& kernel) {
     return str("matmul ", product->m, "x", product->k, "x", product->n);
   }
   const std::string text = kernel_text(kernel);
-  return text.substr(0, text.find(' '));
+  const std::string name = text.substr(0, text.find(' '));
+  const auto* conv = std::get_if<Convolution>(&kernel);
+  return conv != nullptr ? str(name, " ", shape_text(conv->shape_of(Convolution::Result::Weight)))
+                         : name;
 }
 
 }  // namespace graphrun

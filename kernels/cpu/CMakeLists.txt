@@ -2,11 +2,11 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(HIGHWAY REQUIRED libhwy>=1.0)
 
-set(vector_sources gemm.cc machine.cc staging.cc vector_math.cc)
-set(loop_sources array_loops.cc convolution.cc scatter.cc sequences.cc staging.cc)
+set(vector_sources machine.cc staging.cc vector_math.cc)
+set(loop_sources array_loops.cc scatter.cc sequences.cc staging.cc)
 add_library(graphrun_cpu STATIC
   ${vector_sources} ${loop_sources}
-  arithmetic.cc assembler.cc cpu_device.cc fused.cc instruction_sets.cc matmul.cc schedule.cc
+  arithmetic.cc assembler.cc cpu_device.cc fused.cc instruction_sets.cc schedule.cc
   stages.cc thread_pool.cc)
 target_link_libraries(graphrun_cpu PUBLIC graphrun_tensor PRIVATE Threads::Threads)
 # Only Highway's headers: see instruction_sets.h.
@@ -26,6 +26,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 else()
   target_compile_definitions(graphrun_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
 endif()
+
+add_subdirectory(products)
 
 graphrun_test(cpu_test
   SOURCES cpu_device_test.cc fused_test.cc thread_pool_test.cc

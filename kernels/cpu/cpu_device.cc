@@ -1,6 +1,7 @@
 #include "kernels/cpu/cpu_device.h"
 
-#include "kernels/cpu/kernels.h"
+#include "kernels/cpu/products/products.h"
+#include "kernels/tensor/overloaded.h"
 
 namespace graphrun {
 namespace {
@@ -10,6 +11,20 @@ class CpuDevice final : public HostDevice {
   explicit CpuDevice(int threads) : threads_(threads) {}
 
   std::string name() const override { return "cpu"; }
+
+  bool prefers(const Kernel& kernel) const override {
+    return match(
+        kernel, [](const MatMul& product) { return cpu::prefers(product); },
+        [](const Convolution& conv) { return cpu::prefers(conv); },
+        [](const auto&) { return true; });
+  }
+
+  std::optional<Packing> packing(const Kernel& kernel) override {
+    return match(
+        kernel, [&](const MatMul& product) { return cpu::packing(product, threads_); },
+        [&](const Convolution& conv) { return cpu::packing(conv, threads_); },
+        [](const auto&) { return std::optional<Packing>(); });
+  }
 
   std::unique_ptr<Executable> prepare(const Kernel& kernel) override {
     return std::visit([&](const auto& description) { return cpu::prepare(description, threads_); },

@@ -11,6 +11,7 @@ using Buffers = std::span<void* const>;
 void run(const Program& program, Buffers buffers);
 void run(const MatMul& product, Buffers buffers);
 void run(const Convolution& conv, Buffers buffers);
+void run(const Attention& attention, Buffers buffers);
 void run(const Scatter& scatter, Buffers buffers);
 void run(const PrefixSum& sum, Buffers buffers);
 void run(const ArgSort& sort, Buffers buffers);

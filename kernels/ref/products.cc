@@ -1,6 +1,7 @@
 #include <Eigen/Core>
 
 #include "kernels/ref/kernels.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun::ref {
 namespace {
@@ -29,41 +30,80 @@ void multiply(const MatMul& product, Buffers buffers) {
   do {
     const Matrix<T> result =
         read_matrix<T>(buffers[0], product.dtype, product.a, batch, product.m, product.k) *
-        read_matrix<T>(buffers[1], product.dtype, product.b, batch, product.k, product.n);
+        read_matrix<T>(buffers[1], product.narrow_b.value_or(product.dtype), product.b, batch,
+                       product.k, product.n);
     for (T element : std::span(result.data(), result.size())) {
       write_scalar(buffers[2], written++, product.dtype, element);
     }
   } while (next_point(batch, product.batch));
 }
 
+// Over [batch, channels, spatial axes...], wherever the channels are.
+Layout channels_first_layout(const Convolution& conv, Convolution::Result tensor) {
+  Shape strides = contiguous_strides(conv.shape_of(tensor));
+  if (conv.is_channels_last) {
+    std::rotate(strides.begin() + 1, strides.end() - 1, strides.end());
+  }
+  return {0, strides};
+}
+
 // Calls visit(input, weight, output) with the element numbers of each term of the convolution.
 template <typename Visitor>
 void for_each_term(const Convolution& conv, Visitor visit) {
-  const Shape output_shape = conv.shape_of(Convolution::Result::Output);
-  const Shape weight_shape = conv.shape_of(Convolution::Result::Weight);
-  const Shape filter_shape(weight_shape.begin() + 1, weight_shape.end());
+  using Result = Convolution::Result;
+  const Shape output_shape = joined(Shape{conv.batch, conv.out_channels}, conv.output());
+  const Shape filter_shape = part(conv.shape_of(Result::Weight), 1);
+  const Layout input_layout = channels_first_layout(conv, Result::Input);
+  const Layout output_layout = channels_first_layout(conv, Result::Output);
   Shape at(output_shape.size());
+  Shape from(output_shape.size());
   Shape tap(filter_shape.size());
-  int64_t output = 0;
   do {
     const int64_t group = at[1] / (conv.out_channels / conv.groups);
+    const int64_t output = output_layout.at(at);
     int64_t weight = at[1] * element_count(filter_shape);
     do {
-      int64_t input = at[0] * conv.in_channels + group * filter_shape[0] + tap[0];
+      from[0] = at[0];
+      from[1] = group * filter_shape[0] + tap[0];
       bool is_inside = true;
       for (size_t axis = 0; axis < conv.input.size(); ++axis) {
         const int64_t position = at[2 + axis] * conv.strides[axis] +
                                  tap[1 + axis] * conv.dilations[axis] - conv.padding[axis];
         is_inside = is_inside && position >= 0 && position < conv.input[axis];
-        input = input * conv.input[axis] + position;
+        from[2 + axis] = position;
       }
       if (is_inside) {
-        visit(std::array{input, weight, output});
+        visit(std::array{input_layout.at(from), weight, output});
       }
       ++weight;
     } while (next_point(tap, filter_shape));
-    ++output;
   } while (next_point(at, output_shape));
+}
+
+// The scores of one matrix of the batch, with minus infinity for what a query may not see.
+Matrix<double> scores_of(const Attention& attention, Buffers buffers, const Shape& batch) {
+  const auto read = [&](int buffer, DType dtype, const Layout& layout, int64_t rows,
+                        int64_t columns) {
+    return read_matrix<double>(buffers[buffer], dtype, layout, batch, rows, columns);
+  };
+  const int64_t queries = attention.queries;
+  const int64_t keys = attention.keys;
+  Matrix<double> scores = read(0, DType::Float32, attention.q, queries, attention.width) *
+                          read(1, DType::Float32, attention.k, keys, attention.width).transpose() *
+                          attention.scale;
+  if (attention.mask) {
+    const Matrix<double> mask =
+        read(3, attention.mask->dtype, attention.mask->layout, queries, keys);
+    if (attention.mask->dtype == DType::Bool) {
+      scores = (mask.array() != 0).select(scores, -HUGE_VAL);
+    } else {
+      scores += mask;
+    }
+  }
+  for (int64_t query = 0; attention.is_causal && query < queries; ++query) {
+    scores.row(query).tail(std::min(queries - 1 - query, keys)).setConstant(-HUGE_VAL);
+  }
+  return scores;
 }
 
 }  // namespace
@@ -73,6 +113,9 @@ void run(const MatMul& product, Buffers buffers) {
     multiply<double>(product, buffers);
   } else {
     multiply<uint64_t>(product, buffers);  // wraps as every narrower integer does
+  }
+  if (product.epilogue) {
+    run(*product.epilogue, buffers);
   }
 }
 
@@ -92,6 +135,29 @@ void run(const Convolution& conv, Buffers buffers) {
   for (size_t element = 0; element < sums.size(); ++element) {
     write_scalar(buffers[2], element, conv.dtype, sums[element]);
   }
+  if (conv.epilogue) {
+    run(*conv.epilogue, buffers);
+  }
+}
+
+void run(const Attention& attention, Buffers buffers) {
+  auto* result = static_cast<float*>(buffers.back());
+  Shape batch(attention.batch.size());
+  do {
+    Matrix<double> weights = scores_of(attention, buffers, batch);
+    for (auto row : weights.rowwise()) {
+      if ((row.array() == -HUGE_VAL).all()) {
+        row.setZero();
+        continue;
+      }
+      row = row.unaryExpr([top = row.maxCoeff()](double score) { return std::exp(score - top); });
+      row /= row.sum();
+    }
+    const Matrix<double> mixed =
+        weights * read_matrix<double>(buffers[2], DType::Float32, attention.v, batch,
+                                      attention.keys, attention.value_width);
+    result = std::copy_n(mixed.data(), mixed.size(), result);
+  } while (next_point(batch, attention.batch));
 }
 
 }  // namespace graphrun::ref

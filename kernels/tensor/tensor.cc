@@ -1,8 +1,50 @@
 #include "kernels/tensor/tensor.h"
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 
 namespace graphrun {
+
+// Threads may share a model, and so its tensors.
+struct Tensor::Deferred {
+  std::function<Buffer()> make;
+  std::mutex mutex;
+  std::atomic<bool> is_made = false;
+  Buffer buffer;
+};
+
+Tensor Tensor::deferred(TensorType type, std::function<Buffer()> make) {
+  Tensor tensor(std::move(type), nullptr);
+  tensor.deferred_ = std::make_shared<Deferred>();
+  tensor.deferred_->make = std::move(make);
+  return tensor;
+}
+
+const Buffer& Tensor::deferred_buffer() const {
+  if (!deferred_->is_made) {
+    const std::scoped_lock lock(deferred_->mutex);
+    if (!deferred_->is_made) {
+      deferred_->buffer = deferred_->make();
+      deferred_->is_made = true;
+    }
+  }
+  return deferred_->buffer;
+}
+
+bool Tensor::is_in_memory() const {
+  return !deferred_ || deferred_->is_made;
+}
+
+Tensor Tensor::borrowed() const {
+  return is_in_memory() ? *this : Tensor(type_, deferred_->make());
+}
+
+Tensor Tensor::reshaped(Shape shape) const {
+  Tensor tensor = *this;
+  tensor.type_ = type_.with_shape(std::move(shape));
+  return tensor;
+}
 
 Tensor Tensor::filled(const TensorType& type, const Scalar& value) {
   Tensor tensor(type);
@@ -24,7 +66,12 @@ Tensor Tensor::cast(DType target) const {
   if (target == dtype()) {
     return *this;
   }
-  Tensor result(type_.with_dtype(target));
+  const TensorType type = type_.with_dtype(target);
+  if (!is_in_memory()) {
+    return deferred(type,
+                    [source = *this, target] { return source.borrowed().cast(target).buffer(); });
+  }
+  Tensor result(type);
   with_element(dtype(), [&]<typename From>(From) {
     with_element(target, [&]<typename To>(To) {
       std::ranges::transform(elements<From>(), result.elements<To>().begin(), convert<To, From>);

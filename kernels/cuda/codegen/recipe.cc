@@ -47,6 +47,10 @@ std::vector<Function> Recipe::functions() const {
   return all;
 }
 
+void add_calls(Recipe&, const Attention&, Arguments) {
+  throw std::logic_error("the cuda device takes attention as products and programs");
+}
+
 Recipe recipe_for(const Kernel& kernel) {
   std::vector<Argument> buffers(buffer_count(kernel));
   for (size_t position = 0; position < buffers.size(); ++position) {

@@ -1,8 +1,9 @@
-// Convolution as matrix products on patches: [image, group, channel and tap, output position].
+// Convolution with the channels first, for float64 and for few channels: matrix products on
+// patches [image, group, channel and tap, output position].
 #include <algorithm>
 #include <map>
 
-#include "kernels/cpu/kernels.h"
+#include "kernels/cpu/products/convolutions.h"
 
 namespace graphrun::cpu {
 namespace {
@@ -52,9 +53,9 @@ std::vector<TapRun> tap_runs(const Convolution& conv) {
 }
 
 template <typename T>
-class ConvolutionExecutable final : public HostExecutable {
+class PlanarConvolution final : public HostExecutable {
  public:
-  ConvolutionExecutable(const Convolution& conv, ThreadPool& threads)
+  PlanarConvolution(const Convolution& conv, ThreadPool& threads)
       : conv_(conv),
         threads_(threads),
         runs_(tap_runs(conv)),
@@ -180,11 +181,11 @@ class ConvolutionExecutable final : public HostExecutable {
 
 }  // namespace
 
-std::unique_ptr<HostExecutable> prepare(const Convolution& conv, ThreadPool& threads) {
+std::unique_ptr<HostExecutable> prepare_planar(const Convolution& conv, ThreadPool& threads) {
   if (conv.dtype == DType::Float32) {
-    return std::make_unique<ConvolutionExecutable<float>>(conv, threads);
+    return std::make_unique<PlanarConvolution<float>>(conv, threads);
   }
-  return std::make_unique<ConvolutionExecutable<double>>(conv, threads);
+  return std::make_unique<PlanarConvolution<double>>(conv, threads);
 }
 
 }  // namespace graphrun::cpu

@@ -1,0 +1,189 @@
+// A convolution with its channels last stands between two transposes. Nodes that do not mind the
+// order of axes let the second one pass, until it meets the first of the next convolution.
+#include <unordered_map>
+
+#include "engine/passes/passes.h"
+#include "engine/primitives/assembly.h"
+#include "engine/primitives/elementwise.h"
+#include "engine/primitives/products.h"
+#include "engine/primitives/reductions.h"
+#include "engine/primitives/sources.h"
+#include "engine/primitives/views.h"
+#include "kernels/device.h"
+
+namespace graphrun {
+namespace {
+
+// The axes of a value in the order that they lie in memory.
+using AxisOrder = Axes;
+
+template <typename T>
+std::vector<T> in_order(const std::vector<T>& per_axis, const AxisOrder& order) {
+  return each(order, [&](int axis) { return per_axis[axis]; });
+}
+
+Window in_order(const Window& window, const AxisOrder& order) {
+  return {in_order(window.starts, order), in_order(window.steps, order),
+          in_order(window.sizes, order)};
+}
+
+int place_of(int axis, const AxisOrder& order) {
+  return static_cast<int>(std::ranges::find(order, axis) - order.begin());
+}
+
+Axes long_axes(const Shape& shape) {
+  return chosen(counting(0, static_cast<int>(shape.size())),
+                each(shape, [](int64_t size) { return size != 1; }));
+}
+
+// For a reshape that only adds and drops axes of size 1.
+std::optional<AxisOrder> reshaped_order(const AxisOrder& order, const Shape& from,
+                                        const Shape& to) {
+  const Axes before = long_axes(from);
+  const Axes after = long_axes(to);
+  if (in_order(from, before) != in_order(to, after)) {
+    return std::nullopt;
+  }
+  AxisOrder result = chosen(counting(0, static_cast<int>(to.size())),
+                            each(to, [](int64_t size) { return size == 1; }));
+  for (int axis : order) {
+    if (from[axis] != 1) {
+      result.push_back(after[place_of(axis, before)]);
+    }
+  }
+  return result;
+}
+
+std::optional<Convolution> preferred_form(const Node& node, const Device& device) {
+  const auto* convolve = node.as<Convolve>();
+  if (convolve == nullptr || convolve->form().is_channels_last) {
+    return std::nullopt;
+  }
+  Convolution form = convolve->form();
+  form.is_channels_last = true;
+  return device.prefers(form) ? std::optional(form) : std::nullopt;
+}
+
+class ChannelMover {
+ public:
+  explicit ChannelMover(const Device& device) : device_(device) {}
+
+  ValueIds write(GraphWriter& writer, const Node& node, const ValueIds& inputs) {
+    writer_ = &writer;
+    origin_ = node.origin;
+    if (const std::optional<Convolution> form = preferred_form(node, device_)) {
+      return {convolution(*form, inputs)};
+    }
+    const auto moved =
+        std::ranges::find_if(inputs, [&](ValueId input) { return moved_.contains(input); });
+    const std::optional<ValueId> result =
+        moved != inputs.end() ? reordered(node, inputs, moved_.at(*moved).order) : std::nullopt;
+    return result ? ValueIds{*result} : writer.add(node.primitive, inputs, node.origin);
+  }
+
+ private:
+  struct Moved {
+    ValueId stored;
+    AxisOrder order;
+  };
+
+  template <typename Kind, typename... Attributes>
+  ValueId add(const ValueIds& inputs, Attributes... attributes) {
+    return writer_->add(std::make_shared<Kind>(std::move(attributes)...), inputs, origin_)[0];
+  }
+
+  // The value with its axes in this order. The simplifier merges what repeats.
+  ValueId stored_as(ValueId value, const AxisOrder& order) {
+    if (const Node* producer = writer_->producer(value); producer && producer->as<Blank>()) {
+      const TensorType type = writer_->type(value);
+      return add<Blank>({}, type.with_shape(in_order(type.shape(), order)));
+    }
+    const auto moved = moved_.find(value);
+    return moved != moved_.end() && moved->second.order == order ? moved->second.stored
+                                                                 : add<Transpose>({value}, order);
+  }
+
+  ValueId standing_for(ValueId stored, const AxisOrder& order) {
+    const Axes back = each(counting(0, static_cast<int>(order.size())),
+                           [&](int axis) { return place_of(axis, order); });
+    const ValueId value = add<Transpose>({stored}, back);
+    moved_.emplace(value, Moved{stored, order});
+    return value;
+  }
+
+  ValueId convolution(const Convolution& form, ValueIds inputs) {
+    using Role = Convolution::Result;
+    const AxisOrder order =
+        joined(joined(Axes{0}, counting(2, 2 + static_cast<int>(form.input.size()))), {1});
+    if (form.result != Role::Input) {
+      inputs[0] = stored_as(inputs[0], order);
+    }
+    if (form.result != Role::Output) {
+      inputs[1] = stored_as(inputs[1], order);
+    }
+    const ValueId result = add<Convolve>(inputs, form);
+    return form.result == Role::Weight ? result : standing_for(result, order);
+  }
+
+  // The node on operands in this order, if it can be so.
+  std::optional<ValueId> reordered(const Node& node, const ValueIds& inputs,
+                                   const AxisOrder& order) {
+    const auto operands = [&] {
+      return each(inputs, [&](ValueId input) { return stored_as(input, order); });
+    };
+    const auto result_shape = [&] {
+      return node.primitive->result_types(writer_->graph().types_of(inputs))[0].shape();
+    };
+    if (node.as<Elementwise>() != nullptr) {
+      return standing_for(writer_->add(node.primitive, operands(), origin_)[0], order);
+    }
+    if (node.as<Broadcast>() != nullptr) {
+      return standing_for(add<Broadcast>(operands(), in_order(result_shape(), order)), order);
+    }
+    if (const auto* slice = node.as<Slice>()) {
+      return standing_for(add<Slice>(operands(), in_order(slice->window(), order)), order);
+    }
+    if (const auto* embed = node.as<Embed>()) {
+      return standing_for(add<Embed>(operands(), in_order(embed->window(), order)), order);
+    }
+    if (const auto* reduce = node.as<Reduce>()) {
+      Axes axes = each(reduce->axes(), [&](int axis) { return place_of(axis, order); });
+      std::ranges::sort(axes);
+      return standing_for(add<Reduce>(operands(), reduce->op(), axes), order);
+    }
+    if (const auto* unfold = node.as<Unfold>()) {
+      const ValueId windows =
+          add<Unfold>(operands(), place_of(unfold->axis(), order), unfold->size(), unfold->step());
+      return standing_for(windows, joined(order, {static_cast<int>(order.size())}));
+    }
+    const std::optional<AxisOrder> after =
+        node.as<Reshape>() != nullptr
+            ? reshaped_order(order, writer_->type(inputs[0]).shape(), result_shape())
+            : std::nullopt;
+    if (!after) {
+      return std::nullopt;
+    }
+    return standing_for(add<Reshape>(operands(), in_order(result_shape(), *after)), *after);
+  }
+
+  const Device& device_;
+  GraphWriter* writer_ = nullptr;
+  OriginPtr origin_;
+  std::unordered_map<ValueId, Moved> moved_;
+};
+
+}  // namespace
+
+Graph put_channels_last(Graph graph, const Device& device) {
+  if (std::ranges::none_of(graph.nodes, [&](const Node& node) {
+        return preferred_form(node, device).has_value();
+      })) {
+    return graph;
+  }
+  ChannelMover mover(device);
+  return rewrite(graph, [&](GraphWriter& writer, const Node& node, const ValueIds& inputs) {
+    return mover.write(writer, node, inputs);
+  });
+}
+
+}  // namespace graphrun

@@ -1,0 +1,126 @@
+#include "engine/passes/whole_kernels.h"
+
+#include "engine/primitives/attend.h"
+#include "engine/primitives/elementwise.h"
+#include "engine/primitives/indexing.h"
+#include "engine/primitives/products.h"
+#include "engine/primitives/reductions.h"
+#include "kernels/device.h"
+
+namespace graphrun {
+namespace {
+
+class KernelDescriber {
+ public:
+  KernelDescriber(const Node& node, const Graph& graph, const std::vector<FusionFacts>& facts,
+                  const Device& device)
+      : node_(node), graph_(graph), facts_(facts), device_(device) {}
+
+  std::optional<PlannedKernel> describe() const {
+    if (node_.as<MatrixProduct>() != nullptr) {
+      return product();
+    }
+    if (const auto* convolve = node_.as<Convolve>()) {
+      return PlannedKernel{convolve->form(), node_.inputs, node_.outputs};
+    }
+    if (const auto* attend = node_.as<Attend>()) {
+      return attention(*attend);
+    }
+    if (const auto* into = node_.as<ScatterInto>()) {
+      return scatter(*into);
+    }
+    if (const auto* sum = node_.as<CumulativeSum>()) {
+      const Shape& shape = type(0).shape();
+      const PrefixSum kernel{type(0).dtype(), element_count(part(shape, 0, sum->axis())),
+                             shape[sum->axis()], element_count(part(shape, sum->axis() + 1))};
+      return PlannedKernel{kernel, node_.inputs, node_.outputs};
+    }
+    if (const auto* sort = node_.as<SortOrder>()) {
+      const int64_t length = type(0).shape().back();
+      const ArgSort kernel{type(0).dtype(), type(0).count() / length, length, sort->descending(),
+                           sort->needed()};
+      return PlannedKernel{kernel, node_.inputs, node_.outputs};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const TensorType& type(size_t input) const { return graph_.types[node_.inputs[input]]; }
+
+  Backing backing(size_t input, bool looks_through_views = true) const {
+    return backing_of(graph_, facts_, node_.inputs[input],
+                      looks_through_views && !device_.is_reference());
+  }
+
+  // The 16-bit floats that a value is a cast of.
+  std::optional<ValueId> narrow_source(ValueId value) const {
+    if (facts_[value].producer < 0) {
+      return std::nullopt;
+    }
+    const Node& node = graph_.nodes[facts_[value].producer];
+    const auto* elementwise = node.as<Elementwise>();
+    if (elementwise == nullptr || elementwise->op() != Op::Cast) {
+      return std::nullopt;
+    }
+    const DType dtype = graph_.types[node.inputs[0]].dtype();
+    return is_float(dtype) && size_of(dtype) == 2 ? std::optional(node.inputs[0]) : std::nullopt;
+  }
+
+  PlannedKernel product() const {
+    const Shape& left = type(0).shape();
+    const Backing a = backing(0);
+    const Backing b = backing(1);
+    const MatMul plain{type(0).dtype(), part(left, 0, left.size() - 2),
+                       left.end()[-2],  type(1).shape().back(),
+                       left.back(),     a.layout,
+                       b.layout};
+    if (const std::optional<ValueId> source = narrow_source(b.base)) {
+      MatMul narrow = plain;
+      narrow.narrow_b = graph_.types[*source].dtype();
+      if (device_.prefers(narrow)) {
+        return {narrow, {a.base, *source}, node_.outputs};
+      }
+    }
+    return {plain, {a.base, b.base}, node_.outputs};
+  }
+
+  PlannedKernel attention(const Attend& attend) const {
+    Attention kernel = attend.form(graph_.types_of(node_.inputs));
+    std::vector<Layout*> layouts = {&kernel.q, &kernel.k, &kernel.v};
+    if (kernel.mask) {
+      layouts.push_back(&kernel.mask->layout);
+    }
+    ValueIds inputs;
+    for (Layout* layout : layouts) {
+      const Backing operand = backing(inputs.size());
+      *layout = operand.layout;
+      inputs.push_back(operand.base);
+    }
+    return {kernel, inputs, node_.outputs};
+  }
+
+  PlannedKernel scatter(const ScatterInto& into) const {
+    const Backing index = backing(0);
+    // Rows that come out of the target are copied first, so that it can still change in place.
+    const Backing updates = backing(1, backing(1).base != backing(2).base);
+    const Scatter kernel{type(2).dtype(), into.accumulates(),           type(0).shape(),
+                         into.axis(),     type(2).shape()[into.axis()], index.layout,
+                         updates.layout};
+    return {kernel, {index.base, updates.base, node_.inputs[2]}, node_.outputs, true};
+  }
+
+  const Node& node_;
+  const Graph& graph_;
+  const std::vector<FusionFacts>& facts_;
+  const Device& device_;
+};
+
+}  // namespace
+
+std::optional<PlannedKernel> whole_kernel(const Node& node, const Graph& graph,
+                                          const std::vector<FusionFacts>& facts,
+                                          const Device& device) {
+  return KernelDescriber(node, graph, facts, device).describe();
+}
+
+}  // namespace graphrun

@@ -1,0 +1,103 @@
+#include "engine/primitives/fixed.h"
+
+#include "engine/runtime/runtime.h"
+
+namespace graphrun {
+
+Fixed::Fixed(Slot slot, TensorType type)
+    : text_(str("parameter ", slot - kFirstParameter)), type_(std::move(type)), slots_{slot} {}
+
+Fixed::Fixed(std::vector<FixedPtr> sources, Graph graph)
+    : type_(graph.types[graph.outputs[0]]), sources_(std::move(sources)), body_(std::move(graph)) {
+  std::vector<std::string> names;
+  for (const FixedPtr& source : sources_) {
+    slots_ = joined(std::move(slots_), source->slots_);
+    names.push_back(source->text_);
+  }
+  for (const Node& node : body_->graph().nodes) {
+    names.push_back(str(node.primitive->text(), " of ", join(node.inputs, " ")));
+  }
+  text_ = str("once (", join(names, "; "), ")");
+}
+
+Fixed::Fixed(FixedPtr source, const Packing& packing)
+    : text_(str(source->text_, " as ", packing.form)),
+      type_(DType::UInt8, {packing.bytes}),
+      slots_(source->slots_),
+      sources_{std::move(source)},
+      packer_(packing.kernel) {}
+
+bool Fixed::stays_in_memory() const {
+  return is_parameter() && Builder::current().read_slot(slots_[0]).is_in_memory();
+}
+
+void Fixed::prepare(Runtime& runtime) const {
+  for (const FixedPtr& source : sources_) {
+    source->prepare(runtime);
+  }
+  if (body_) {
+    body_->plan(runtime, true);
+  }
+}
+
+bool Fixed::is_current() const {
+  const auto is_same = [](Slot slot, const Array& seen) {
+    return Builder::current().read_slot(slot).identity() == seen.identity();
+  };
+  return kept_ && std::ranges::equal(slots_, kept_for_, is_same);
+}
+
+Buffer Fixed::value(Runtime& runtime) const {
+  Builder& builder = Builder::current();
+  if (is_parameter()) {
+    return builder.buffer_of(builder.read_slot(slots_[0]));
+  }
+  if (!is_current()) {
+    kept_.reset();
+    kept_for_ = each(slots_, [&](Slot slot) { return builder.read_slot(slot); });
+    kept_ = computed(runtime);
+  }
+  return kept_;
+}
+
+Buffer Fixed::borrowed(Runtime& runtime) const {
+  if (is_parameter()) {
+    return Builder::current().borrowed_buffer(Builder::current().read_slot(slots_[0]));
+  }
+  return is_current() ? kept_ : computed(runtime);
+}
+
+Buffer Fixed::computed(Runtime& runtime) const {
+  const std::vector<Buffer> sources =
+      each(sources_, [&](const FixedPtr& source) { return source->borrowed(runtime); });
+  Buffer result;
+  if (packer_) {
+    result = runtime.device().allocate(type_.bytes());
+    const std::array<void*, 2> addresses = {sources[0].get(), result.get()};
+    runtime.device().run(std::array{Launch{packer_.get(), addresses}});
+    return result;
+  }
+  // With two holders each, no source is written over.
+  std::vector<Buffer> operands = sources;
+  const int64_t kernels_of_step = runtime.stats().kernels;
+  body_->run(runtime, operands, {&result, 1});
+  runtime.stats().kernels = kernels_of_step;
+  return result;
+}
+
+Graph reading_fixed(const Graph& graph, const std::vector<FixedPtr>& last_inputs) {
+  Graph result = graph;
+  std::vector<Node> readings;
+  const size_t first = graph.inputs.size() - last_inputs.size();
+  for (size_t index = 0; index < last_inputs.size(); ++index) {
+    if (last_inputs[index]) {
+      ValueId& input = result.inputs[first + index];
+      readings.push_back({last_inputs[index], {}, {input}});
+      input = result.add_value(graph.types[input]);
+    }
+  }
+  result.nodes.insert(result.nodes.begin(), readings.begin(), readings.end());
+  return result;
+}
+
+}  // namespace graphrun

@@ -1,0 +1,117 @@
+// Picks the way to run a convolution. The general one is a product of patches and filters.
+#include "kernels/cpu/products/blocks.h"
+#include "kernels/cpu/products/convolutions.h"
+#include "kernels/cpu/products/filters.h"
+#include "kernels/cpu/products/products.h"
+#include "kernels/tensor/text.h"
+
+namespace graphrun::cpu {
+namespace {
+
+class PatchProduct final : public HostExecutable {
+ public:
+  PatchProduct(const Convolution& conv, const Sweep& sweep, ThreadPool& threads)
+      : sweep_(sweep),
+        gemm_(gemm_for(DType::Float32)),
+        filters_(sweep, conv.is_packed, threads),
+        blocks_({sweep.groups, sweep.pixels(), sweep.filters, sweep.depth()}, limits_for(sweep),
+                gemm_, threads),
+        finisher_(conv.epilogue, threads) {
+    threads.reserve_scratch(gemm_.scratch_bytes +
+                            blocks_.block_rows() * patch_stride(sweep) * sizeof(float));
+  }
+
+  void run(Buffers buffers) const override {
+    const SweepOperands operands(sweep_, buffers);
+    const float* packed = filters_.packed(operands.weight);
+    const int64_t width = sweep_.output_width();
+    blocks_.for_each([&](const Block& block, std::byte* scratch) {
+      auto* room = reinterpret_cast<float*>(scratch + gemm_.scratch_bytes);
+      const Matrix patches =
+          gather_patches(sweep_, operands.input, block.matrix, block.row, block.rows, room);
+      const int64_t column = block.matrix * sweep_.filters + block.column;
+      gemm_.for_rows(sweep_.pixels())(
+          {patches, filters_.of_group(packed, block.matrix).from(0, block.column),
+           operands.output + block.row * width + column, width, block.rows, block.columns,
+           sweep_.depth()},
+          scratch);
+      finisher_.run(buffers, block.row, block.rows, column, block.columns, scratch);
+    });
+  }
+
+ private:
+  static BlockGrid::Limits limits_for(const Sweep& sweep) {
+    constexpr int64_t kPatchFloats = 64 << 10;
+    constexpr int64_t kLeastRows = 60;
+    return {.rows = sweep.is_pointwise()
+                        ? Gemm::kBlockRows
+                        : std::clamp(kPatchFloats / sweep.depth(), kLeastRows, Gemm::kBlockRows)};
+  }
+
+  Sweep sweep_;
+  Gemm gemm_;
+  Filters filters_;
+  BlockGrid blocks_;
+  Finisher finisher_;
+};
+
+Sweep sweep_of(const Convolution& conv) {
+  return conv.result == Convolution::Result::Input ? Sweep::backward(conv) : Sweep::forward(conv);
+}
+
+// Whether each pixel of the result comes from one window.
+bool is_sweep(const Convolution& conv) {
+  return conv.result == Convolution::Result::Output ||
+         (conv.result == Convolution::Result::Input && element_count(conv.strides) == 1);
+}
+
+}  // namespace
+
+bool prefers(const Convolution& conv) {
+  // Vectors run along the channels, so there must be some.
+  constexpr int64_t kEnough = 8;
+  const Sweep sweep = sweep_of(conv);
+  if (conv.dtype != DType::Float32 || !conv.is_channels_last) {
+    return false;
+  }
+  if (conv.epilogue) {
+    return is_sweep(conv) && (sweep.is_depthwise() ? sweep.groups : sweep.filters) >= kEnough;
+  }
+  return sweep.is_depthwise() ? is_sweep(conv) && sweep.groups >= kEnough
+                              : std::max(sweep.channels, sweep.filters) >= kEnough;
+}
+
+std::optional<Packing> packing(const Convolution& conv, ThreadPool& threads) {
+  const Sweep sweep = sweep_of(conv);
+  if (!conv.is_channels_last || conv.result != Convolution::Result::Output ||
+      sweep.is_depthwise()) {
+    return std::nullopt;
+  }
+  const Filters filters(sweep, true, threads);
+  const auto pack = [filters](Buffers buffers) {
+    filters.pack(static_cast<const float*>(buffers[0]), static_cast<float*>(buffers[1]));
+  };
+  const std::string form =
+      str("filters ", shape_text(conv.shape_of(Convolution::Result::Weight)), " in ", conv.groups);
+  return Packing{form, filters.bytes(), executable_of(pack)};
+}
+
+std::unique_ptr<HostExecutable> prepare(const Convolution& conv, ThreadPool& threads) {
+  if (!conv.is_channels_last) {
+    return prepare_planar(conv, threads);
+  }
+  const Sweep sweep = sweep_of(conv);
+  if (!is_sweep(conv)) {
+    return sweep.is_backward ? prepare_strided_backward(sweep, threads)
+                             : prepare_weight_gradient(sweep, threads);
+  }
+  if (sweep.is_depthwise()) {
+    return prepare_depthwise(conv, sweep, threads);
+  }
+  if (suits_winograd(sweep)) {
+    return prepare_winograd(conv, sweep, threads);
+  }
+  return std::make_unique<PatchProduct>(conv, sweep, threads);
+}
+
+}  // namespace graphrun::cpu

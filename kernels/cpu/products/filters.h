@@ -1,0 +1,33 @@
+#pragma once
+
+#include "kernels/cpu/products/sweep.h"
+
+namespace graphrun::cpu {
+
+// A convolution's weight as the right operand of a sweep: for each group, panels of a matrix
+// [tap and channel, filter].
+class Filters {
+ public:
+  Filters(const Sweep& sweep, bool is_packed, ThreadPool& threads);
+
+  int64_t bytes() const { return sweep_.groups * group_floats() * int64_t{sizeof(float)}; }
+  void pack(const float* weight, float* packed) const;
+
+  // The packed form of the kernel's operand: that itself, or a copy that lasts for this launch.
+  const float* packed(const void* operand) const;
+  Matrix of_group(const float* packed, int64_t group) const {
+    return gemm_.panels(packed + group * group_floats(), sweep_.depth());
+  }
+
+ private:
+  int64_t group_floats() const {
+    return sweep_.depth() * round_up(sweep_.filters, gemm_.tile_columns);
+  }
+
+  Sweep sweep_;
+  bool is_packed_;
+  Gemm gemm_;
+  ThreadPool& threads_;
+};
+
+}  // namespace graphrun::cpu

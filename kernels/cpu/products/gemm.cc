@@ -1,0 +1,196 @@
+// A block of a stays in the second-level cache, and streams past one panel of b at a time, which
+// stays in the first. The next panel is fetched meanwhile, so weights may come straight from
+// memory.
+#include "kernels/cpu/products/gemm.h"
+
+#include <algorithm>
+
+#include "kernels/cpu/instruction_sets.h"
+#include "kernels/tensor/element.h"
+#include "kernels/tensor/shape.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/products/gemm.cc"
+#include <hwy/foreach_target.h>
+
+#include "kernels/cpu/products/thin-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace graphrun::cpu::HWY_NAMESPACE {
+namespace {
+
+constexpr int64_t kCacheLine = 64;
+constexpr int64_t kDeepest = 256;
+// The odd line keeps the rows of a copy of a from competing for the same cache sets.
+constexpr int64_t kCopyStride = kDeepest + 16;
+
+// Asks for memory a little at a time, since the processor can wait for only a few lines at once.
+class Prefetcher {
+ public:
+  Prefetcher(const MemoryRuns& runs, int64_t steps)
+      : runs_(runs),
+        lines_at_once_(divide_up(runs.count * divide_up(runs.length, kCacheLine), steps)) {}
+
+  void step() {
+    for (int64_t line = 0; line < lines_at_once_ && run_ < runs_.count; ++line) {
+      // The end of a line's worth, since the start of a run is often in a line already seen.
+      offset_ += kCacheLine;
+      __builtin_prefetch(
+          static_cast<const std::byte*>(runs_.start) + run_ * runs_.stride + offset_ - 1, 0, 2);
+      if (offset_ >= runs_.length) {
+        offset_ = 0;
+        ++run_;
+      }
+    }
+  }
+
+ private:
+  MemoryRuns runs_;
+  int64_t lines_at_once_;
+  int64_t run_ = 0;
+  int64_t offset_ = 0;
+};
+
+MemoryRuns memory_of(const Matrix& b, int64_t rows, int64_t columns) {
+  const int64_t size = size_of(b.dtype);
+  if (b.is_packed) {
+    return {b.data, rows * b.row_stride * size, 1};
+  }
+  if (b.column_stride == 1) {
+    return {b.data, columns * size, rows, b.row_stride * size};
+  }
+  return {b.data, rows * size, b.row_stride == 1 ? columns : 0, b.column_stride * size};
+}
+
+// Rows with contiguous elements, which can all be in cache at once.
+template <typename T>
+Matrix rows_to_stream(const Matrix& a, int64_t rows, int64_t depth, int64_t columns, T* copy) {
+  const bool is_crowded = a.row_stride * sizeof(T) % 2048 == 0 && a.row_stride > depth;
+  if (a.column_stride == 1 &&
+      !(is_crowded && columns > 4 * kTileColumns<T> && rows > 4 * kTileRows)) {
+    return a;
+  }
+  copy_matrix(static_cast<const T*>(a.data), a, rows, depth, copy, kCopyStride);
+  return {copy, kCopyStride, 1, a.dtype};
+}
+
+// For at most kBlockRows rows and kDeepest steps.
+template <typename T>
+void multiply_part(const GemmBlock& part, T* scratch) {
+  const Matrix a =
+      rows_to_stream(part.a, part.m, part.k, part.n, scratch + kDeepest * kTileColumns<T>);
+  Tile<T> tile{.a_stride = a.row_stride,
+               .panel = scratch,
+               .depth = part.k,
+               .c_stride = part.c_stride,
+               .adds_to_c = part.accumulates};
+  const int64_t tiles = divide_up(part.m, kTileRows);
+  for (int64_t column = 0; column < part.n; column += kTileColumns<T>) {
+    tile.columns = std::min(kTileColumns<T>, part.n - column);
+    if (part.b.is_packed) {
+      tile.panel = static_cast<const T*>(part.b.from(0, column).data);
+    } else {
+      pack_panel<T>(part.b.from(0, column), part.k, tile.columns, scratch);
+    }
+    const int64_t next = column + kTileColumns<T>;
+    Prefetcher prefetcher(
+        next < part.n ? memory_of(part.b.from(0, next), part.k, kTileColumns<T>) : part.upcoming,
+        tiles);
+    for (int64_t row = 0; row < part.m;) {
+      // A tile of one or two rows would wait for its own sums, so the last two share the rest.
+      const int64_t left = part.m - row;
+      const int64_t height = left >= 2 * kTileRows ? kTileRows
+                             : left <= kTileRows   ? left
+                                                   : left / 2;
+      tile.a = static_cast<const T*>(a.data) + row * a.row_stride;
+      tile.c = static_cast<T*>(part.c) + row * part.c_stride + column;
+      prefetcher.step();
+      multiply_rows(tile, height);
+      row += height;
+    }
+  }
+}
+
+template <typename T>
+void multiply_block(const GemmBlock& block, std::byte* scratch) {
+  const int64_t even_depth = block.k <= kDeepest
+                                 ? block.k
+                                 : round_up(divide_up(block.k, divide_up(block.k, kDeepest)), 16);
+  for (int64_t row = 0; row < block.m; row += Gemm::kBlockRows) {
+    for (int64_t first = 0; first < block.k; first += even_depth) {
+      const int64_t next = first + even_depth;
+      const GemmBlock part{block.a.from(row, first),
+                           block.b.from(first, 0),
+                           static_cast<T*>(block.c) + row * block.c_stride,
+                           block.c_stride,
+                           std::min(Gemm::kBlockRows, block.m - row),
+                           block.n,
+                           std::min(even_depth, block.k - first),
+                           block.accumulates || first > 0,
+                           next < block.k
+                               ? memory_of(block.b.from(next, 0), even_depth, kTileColumns<T>)
+                               : block.upcoming};
+      multiply_part(part, reinterpret_cast<T*>(scratch));
+    }
+  }
+}
+
+// Each panel from end to end, which is the order of memory.
+template <typename T>
+void multiply_by_panels(const GemmBlock& block) {
+  constexpr int64_t kLongestSum = 4096;
+  Tile<T> tile{.a_stride = block.a.row_stride, .c_stride = block.c_stride};
+  for (int64_t column = 0; column < block.n; column += kTileColumns<T>) {
+    tile.c = static_cast<T*>(block.c) + column;
+    tile.columns = std::min(kTileColumns<T>, block.n - column);
+    for (int64_t first = 0; first < block.k; first += kLongestSum) {
+      tile.a = static_cast<const T*>(block.a.data) + first;
+      tile.panel = static_cast<const T*>(block.b.from(first, column).data);
+      tile.depth = std::min(kLongestSum, block.k - first);
+      tile.adds_to_c = block.accumulates || first > 0;
+      multiply_rows(tile, block.m);
+    }
+  }
+}
+
+template <typename T>
+void multiply_thin(const GemmBlock& block, std::byte* scratch) {
+  const bool has_rows = block.a.column_stride == 1;
+  if (block.b.is_packed && has_rows) {
+    multiply_by_panels<T>(block);
+  } else if (!block.b.is_packed && block.b.row_stride == 1 && has_rows) {
+    with_stored<T>(block.b, [&](const auto* b) HWY_ATTR { multiply_by_columns<T>(block, b); });
+  } else if (!block.b.is_packed && block.b.column_stride == 1) {
+    with_stored<T>(block.b, [&](const auto* b) HWY_ATTR {
+      multiply_by_rows(block, b, reinterpret_cast<T*>(scratch));
+    });
+  } else {
+    multiply_block<T>(block, scratch);
+  }
+}
+
+template <typename T>
+Gemm gemm_of() {
+  constexpr int64_t kScratch = kDeepest * kTileColumns<T> + Gemm::kBlockRows * kCopyStride;
+  return {multiply_block<T>, multiply_thin<T>, pack_panel<T>,
+          kTileRows,         kTileColumns<T>,  kScratch * sizeof(T)};
+}
+
+}  // namespace
+
+Gemm target_gemm(DType dtype) {
+  return dtype == DType::Float32 ? gemm_of<float>() : gemm_of<double>();
+}
+
+}  // namespace graphrun::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace graphrun::cpu {
+
+Gemm gemm_for(DType dtype) {
+  return BEST_VERSION(target_gemm)(dtype);
+}
+
+}  // namespace graphrun::cpu
+#endif

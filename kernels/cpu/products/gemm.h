@@ -1,0 +1,77 @@
+// One block of a float matrix product, on one thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/tensor/dtype.h"
+
+namespace graphrun::cpu {
+
+struct Matrix {
+  const void* data;
+  int64_t row_stride;
+  int64_t column_stride;
+  DType dtype = DType::Float32;
+  // In panels of Gemm::tile_columns columns, each row-major; the strides hold for their corners.
+  bool is_packed = false;
+
+  Matrix from(int64_t row, int64_t column) const {
+    Matrix rest = *this;
+    rest.data = static_cast<const std::byte*>(data) +
+                (row * row_stride + column * column_stride) * size_of(dtype);
+    return rest;
+  }
+  Matrix transposed() const { return {data, column_stride, row_stride, dtype}; }
+};
+
+// Equal pieces of memory at equal distances, in bytes.
+struct MemoryRuns {
+  const void* start = nullptr;
+  int64_t length = 0;
+  int64_t count = 0;
+  int64_t stride = 0;
+};
+
+// c = a b, or c += a b. In a float32 product, b may be of 16-bit floats.
+struct GemmBlock {
+  Matrix a;
+  Matrix b;
+  void* c;
+  int64_t c_stride;
+  int64_t m;
+  int64_t n;
+  int64_t k;
+  bool accumulates = false;
+  // What the caller reads next, to be fetched meanwhile.
+  MemoryRuns upcoming;
+};
+
+struct Gemm {
+  using Multiply = void (*)(const GemmBlock& block, std::byte* scratch);
+
+  // With either, each element's sum runs in one order however the product is cut into blocks.
+  Multiply multiply;
+  // For a few rows, which would not repay packing: it reads b once, as it lies.
+  Multiply multiply_thin;
+  // Copies up to tile_columns columns into a panel, padded with zeros.
+  void (*pack_panel)(const Matrix& b, int64_t rows, int64_t columns, void* panel);
+  // The micro-kernel's size; blocks that are multiples of it waste nothing.
+  int64_t tile_rows;
+  int64_t tile_columns;
+  int64_t scratch_bytes;
+
+  static constexpr int64_t kMostThinRows = 3;
+  // More rows than this at once do not stay in the second-level cache.
+  static constexpr int64_t kBlockRows = 192;
+
+  Multiply for_rows(int64_t rows) const { return rows <= kMostThinRows ? multiply_thin : multiply; }
+  Matrix panels(const void* data, int64_t rows, DType dtype = DType::Float32) const {
+    return {data, tile_columns, rows, dtype, true};
+  }
+};
+
+// For float32 or float64, on the best instruction set of this machine.
+Gemm gemm_for(DType dtype);
+
+}  // namespace graphrun::cpu

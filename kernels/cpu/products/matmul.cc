@@ -1,0 +1,109 @@
+// Shares a batch of matrix products among the threads.
+#include "kernels/cpu/products/blocks.h"
+#include "kernels/cpu/products/products.h"
+#include "kernels/tensor/text.h"
+
+namespace graphrun::cpu {
+namespace {
+
+// Otherwise it runs as a program, which shares a long sum among threads, and keeps its error small.
+bool is_for_tiles(const MatMul& product) {
+  constexpr int64_t kLongestVector = 1 << 14;
+  const bool has_vector = product.m == 1 || product.n == 1;
+  return is_float(product.dtype) && (!has_vector || (product.m * product.n >= 8 && product.k >= 8 &&
+                                                     product.k <= kLongestVector));
+}
+
+bool is_wide(const MatMul& product) {
+  return is_for_tiles(product) && product.n >= 8;
+}
+
+// A column of results lies in memory as a row does.
+MatMul with_row_for_column(MatMul product) {
+  std::swap(product.m, product.n);
+  std::swap(product.a, product.b);
+  for (Layout* layout : {&product.a, &product.b}) {
+    std::swap(layout->strides.end()[-2], layout->strides.back());
+  }
+  return product;
+}
+
+BlockGrid::Limits limits_for(const MatMul& product) {
+  // With few rows, b is read best in long pieces.
+  return product.m <= Gemm::kMostThinRows ? BlockGrid::Limits{.columns = 2048}
+                                          : BlockGrid::Limits{};
+}
+
+class MatMulExecutable final : public HostExecutable {
+ public:
+  MatMulExecutable(const MatMul& given, ThreadPool& threads)
+      : is_swapped_(given.n == 1),
+        product_(is_swapped_ ? with_row_for_column(given) : given),
+        gemm_(gemm_for(product_.dtype)),
+        blocks_({element_count(product_.batch), product_.m, product_.n, product_.k},
+                limits_for(product_), gemm_, threads),
+        finisher_(product_.epilogue, threads) {}
+
+  void run(Buffers buffers) const override {
+    const DType dtype = product_.dtype;
+    const void* left = buffers[is_swapped_ ? 1 : 0];
+    const void* right = buffers[is_swapped_ ? 0 : 1];
+    blocks_.for_each([&](const Block& block, std::byte* scratch) {
+      const Matrix a = matrix_of(left, dtype, product_.a, product_.batch, block.matrix);
+      const Matrix b = product_.is_packed ? gemm_.panels(right, product_.k, dtype)
+                                          : matrix_of(right, product_.narrow_b.value_or(dtype),
+                                                      product_.b, product_.batch, block.matrix);
+      const int64_t row = block.matrix * product_.m + block.row;
+      void* c = static_cast<std::byte*>(buffers[kProductBuffer]) +
+                (row * product_.n + block.column) * size_of(dtype);
+      gemm_.for_rows(product_.m)({a.from(block.row, 0), b.from(0, block.column), c, product_.n,
+                                  block.rows, block.columns, product_.k},
+                                 scratch);
+      finisher_.run(buffers, row, block.rows, block.column, block.columns, scratch);
+    });
+  }
+
+ private:
+  bool is_swapped_;
+  MatMul product_;
+  Gemm gemm_;
+  BlockGrid blocks_;
+  Finisher finisher_;
+};
+
+}  // namespace
+
+bool prefers(const MatMul& product) {
+  return is_wide(product) && (!product.narrow_b || product.dtype == DType::Float32);
+}
+
+std::optional<Packing> packing(const MatMul& product, ThreadPool& threads) {
+  // Narrow weights stay as they are, since widened they would take twice the time to read.
+  if (!is_wide(product) || product.narrow_b || element_count(product.batch) != 1) {
+    return std::nullopt;
+  }
+  const Gemm gemm = gemm_for(product.dtype);
+  const int64_t panels = divide_up(product.n, gemm.tile_columns);
+  const int64_t panel_bytes = product.k * gemm.tile_columns * size_of(product.dtype);
+  const auto pack = [=, &threads](Buffers buffers) {
+    const Matrix b = matrix_of(buffers[0], product.dtype, product.b, product.batch, 0);
+    threads.for_each(panels, panel_bytes, [&](int64_t panel, std::byte*) {
+      const int64_t column = panel * gemm.tile_columns;
+      gemm.pack_panel(b.from(0, column), product.k, std::min(gemm.tile_columns, product.n - column),
+                      static_cast<std::byte*>(buffers[1]) + panel * panel_bytes);
+    });
+  };
+  const std::string form =
+      str("panels of ", product.k, "x", product.n, " by ", product.b.strides.end()[-2], ",",
+          product.b.strides.back(), " from ", product.b.offset);
+  return Packing{form, panels * panel_bytes, executable_of(pack)};
+}
+
+std::unique_ptr<HostExecutable> prepare(const MatMul& product, ThreadPool& threads) {
+  if (!is_for_tiles(product)) {
+    return prepare(as_program(product), threads);
+  }
+  return std::make_unique<MatMulExecutable>(product, threads);
+}
+
+}  // namespace graphrun::cpu

@@ -1,0 +1,179 @@
+#include "kernels/cpu/cpu_device.h"
+#include "kernels/ref/ref_device.h"
+#include "kernels/sample_dice.h"
+#include "kernels/sample_kernels.h"
+#include "kernels/tensor/lists.h"
+#include "kernels/tensor/testing.h"
+
+namespace graphrun {
+namespace {
+
+// max(product + bias, 0), in place.
+void add_epilogue(Sample& sample, Dice& dice) {
+  const TensorType type = sample.buffers[kProductBuffer].type();
+  const int64_t columns = type.shape().back();
+  const Layout whole{0, {columns, 1}};
+  const DType dtype = type.dtype();
+  *epilogue_of(sample.kernel) = Program{{{type.count() / columns}, {columns}},
+                                        {{dtype, step::Load{kProductBuffer, whole}},
+                                         {dtype, step::Load{3, {0, {0, 1}}}},
+                                         {dtype, step::Apply{Op::Add, {0, 1}}},
+                                         {dtype, step::Constant{0.0}},
+                                         {dtype, step::Apply{Op::Max, {2, 3}}}},
+                                        {{4, whole, 4, kProductBuffer}}};
+  sample.buffers.push_back(dice.tensor({dtype, {columns}}));
+  sample.buffers.push_back(dice.tensor(type));
+}
+
+Sample random_channels_last(Dice& dice) {
+  using Result = Convolution::Result;
+  const std::vector<Result> tensors = {Result::Input, Result::Weight, Result::Output};
+  Convolution conv{dice.one_in(2) ? Result::Output : dice.pick(tensors), DType::Float32,
+                   dice.between(1, 3)};
+  conv.is_channels_last = true;
+  const bool is_depthwise = dice.one_in(5);
+  const bool is_three_by_three = dice.one_in(3);
+  conv.groups = is_depthwise ? dice.between(8, 70) : dice.pick<int64_t>({1, 1, 1, 2});
+  conv.in_channels = conv.groups * (is_depthwise ? 1 : dice.pick<int64_t>({1, 3, 8, 17, 32}));
+  conv.out_channels = conv.groups * (is_depthwise ? 1 : dice.pick<int64_t>({2, 8, 19, 32, 70}));
+  const int64_t axes = is_three_by_three ? 2 : dice.between(1, 3);
+  for (int64_t axis = 0; axis < axes; ++axis) {
+    conv.window.push_back(is_three_by_three ? 3 : dice.between(1, 3));
+    conv.strides.push_back(is_three_by_three ? 1 : dice.between(1, 3));
+    conv.dilations.push_back(is_three_by_three ? 1 : dice.between(1, 2));
+    conv.padding.push_back(dice.between(0, axes == 3 ? 1 : 3));
+    conv.input.push_back((conv.window.back() - 1) * conv.dilations.back() +
+                         dice.between(1, 12 / axes + 1));
+  }
+  Sample sample{conv};
+  for (Result tensor : joined(without(tensors, static_cast<size_t>(conv.result)), {conv.result})) {
+    sample.buffers.push_back(dice.tensor({conv.dtype, conv.shape_of(tensor)}));
+  }
+  return sample;
+}
+
+Sample random_wide_product(Dice& dice) {
+  Sample sample = random_matmul(dice.between(0, 1 << 30));
+  auto& product = std::get<MatMul>(sample.kernel);
+  if (product.dtype == DType::Float32 && dice.one_in(3)) {
+    product.narrow_b = dice.one_in(2) ? DType::Float16 : DType::BFloat16;
+    sample.buffers[1] = sample.buffers[1].cast(*product.narrow_b);
+  }
+  return sample;
+}
+
+Tensor packed_result(Device& device, Sample sample, const Packing& packing) {
+  const Tensor packed({DType::UInt8, {packing.bytes}});
+  const std::array<void*, 2> addresses = {sample.buffers[1].buffer().get(), packed.buffer().get()};
+  device.run(std::array{Launch{packing.kernel.get(), addresses}});
+  sample.buffers[1] = packed;
+  if (auto* product = std::get_if<MatMul>(&sample.kernel)) {
+    product->is_packed = true;
+  } else {
+    std::get<Convolution>(sample.kernel).is_packed = true;
+  }
+  return run_sample(device, sample).back();
+}
+
+// The samples' sums are exact in any order, so the bits must be equal.
+void check_optional_forms(const Sample& sample) {
+  const Tensor want = run_sample(*make_ref_device(), sample).back();
+  const auto is_right = [&](const Tensor& got) {
+    return std::ranges::equal(got.cast(DType::Float64).elements<double>(),
+                              want.cast(DType::Float64).elements<double>());
+  };
+  for_each_instruction_set([&] {
+    INFO(cpu_instruction_set() << ": " << kernel_text(sample.kernel));
+    const auto device = make_cpu_device(3);
+    REQUIRE(is_right(run_sample(*device, sample).back()));
+    if (const std::optional<Packing> packing = device->packing(sample.kernel)) {
+      REQUIRE(is_right(packed_result(*device, sample, *packing)));
+    }
+  });
+}
+
+TEST_CASE("products agree with ref in every form that the CPU asks for") {
+  const auto make = GENERATE(random_channels_last, random_wide_product);
+  const auto device = make_cpu_device(1);
+  int checked = 0;
+  for (uint64_t seed = 0; seed < 400; ++seed) {
+    Dice dice(seed);
+    Sample sample = make(dice);
+    if (dice.one_in(2)) {
+      add_epilogue(sample, dice);
+    }
+    if (device->prefers(sample.kernel)) {
+      check_optional_forms(sample);
+      ++checked;
+    }
+  }
+  CHECK(checked > 60);
+}
+
+TEST_CASE("a convolution of many channels and tiles agrees with ref") {
+  Dice dice(1);
+  const int64_t side = GENERATE(7, 19);
+  const Convolution conv{.in_channels = side == 7 ? 300 : 16,
+                         .out_channels = 24,
+                         .input = {side, side},
+                         .window = {3, 3},
+                         .strides = {1, 1},
+                         .dilations = {1, 1},
+                         .padding = {1, 1},
+                         .is_channels_last = true};
+  Sample sample{conv};
+  for (auto tensor :
+       {Convolution::Result::Input, Convolution::Result::Weight, Convolution::Result::Output}) {
+    sample.buffers.push_back(dice.tensor({conv.dtype, conv.shape_of(tensor)}));
+  }
+  add_epilogue(sample, dice);
+  check_optional_forms(sample);
+}
+
+Sample random_attention(Dice& dice) {
+  Attention attention{dice.shape(static_cast<int>(dice.between(0, 2)), 4),
+                      dice.pick<int64_t>({1, 2, 5, 17, 100}),
+                      dice.pick<int64_t>({1, 7, 64, 300, 530}),
+                      dice.between(1, 20),
+                      dice.between(1, 20),
+                      0.125,
+                      dice.one_in(3)};
+  Sample sample;
+  const auto add_operand = [&](DType dtype, int64_t rows, int64_t columns) {
+    const Dice::View view = dice.broadcast_view(joined(attention.batch, {rows, columns}));
+    sample.buffers.push_back(dice.tensor({dtype, {view.extent}}));
+    return view.layout;
+  };
+  attention.q = add_operand(DType::Float32, attention.queries, attention.width);
+  attention.k = add_operand(DType::Float32, attention.keys, attention.width);
+  attention.v = add_operand(DType::Float32, attention.keys, attention.value_width);
+  if (!dice.one_in(3)) {
+    const DType dtype = dice.one_in(2) ? DType::Bool : DType::Float32;
+    attention.mask = {dtype, add_operand(dtype, attention.queries, attention.keys)};
+    Tensor& mask = sample.buffers.back();
+    for (int64_t index = dice.between(0, mask.count()); index < mask.count(); ++index) {
+      mask.set(index, dtype == DType::Bool ? 0.0 : -HUGE_VAL);
+    }
+  }
+  sample.kernel = attention;
+  sample.buffers.push_back(dice.tensor(
+      {DType::Float32, joined(attention.batch, {attention.queries, attention.value_width})}));
+  return sample;
+}
+
+TEST_CASE("attention in blocks agrees with ref") {
+  for (uint64_t seed = 0; seed < 150; ++seed) {
+    Dice dice(seed);
+    const Sample sample = random_attention(dice);
+    const Tensor want = run_sample(*make_ref_device(), sample).back();
+    for_each_instruction_set([&] {
+      INFO(cpu_instruction_set() << ": " << kernel_text(sample.kernel));
+      const Tensor got = run_sample(*make_cpu_device(3), sample).back();
+      const auto is_close = [](float a, float b) { return std::abs(a - b) < 1e-5; };
+      REQUIRE(std::ranges::equal(got.elements<float>(), want.elements<float>(), is_close));
+    });
+  }
+}
+
+}  // namespace
+}  // namespace graphrun

@@ -1,0 +1,125 @@
+#include "kernels/cpu/products/sweep.h"
+
+#include <cstring>
+
+namespace graphrun::cpu {
+namespace {
+
+Extent extent_of(const Shape& sizes, int64_t missing) {
+  Extent extent = {missing, missing, missing};
+  std::ranges::copy_backward(sizes, extent.end());
+  return extent;
+}
+
+// Short runs are common, and a call costs more than they do.
+void copy_floats(const float* from, int64_t count, float* to) {
+  constexpr int64_t kPiece = 4;
+  if (count > 8 * kPiece) {
+    std::memcpy(to, from, count * sizeof(float));
+  } else if (count >= kPiece) {
+    for (int64_t done = 0; done + kPiece < count; done += kPiece) {
+      std::memcpy(to + done, from + done, kPiece * sizeof(float));
+      asm("");  // or the compiler makes a call of the loop
+    }
+    std::memcpy(to + count - kPiece, from + count - kPiece, kPiece * sizeof(float));
+  } else {
+    to[0] = from[0];
+    to[count / 2] = from[count / 2];
+    to[count - 1] = from[count - 1];
+  }
+}
+
+}  // namespace
+
+Sweep Sweep::forward(const Convolution& conv) {
+  return {conv.batch,
+          conv.groups,
+          conv.in_channels / conv.groups,
+          conv.out_channels / conv.groups,
+          extent_of(conv.input, 1),
+          extent_of(conv.output(), 1),
+          extent_of(conv.window, 1),
+          extent_of(conv.strides, 1),
+          extent_of(conv.dilations, 1),
+          extent_of(conv.padding, 0)};
+}
+
+Sweep Sweep::backward(const Convolution& conv) {
+  Sweep sweep = forward(conv);
+  sweep.is_backward = true;
+  std::swap(sweep.channels, sweep.filters);
+  std::swap(sweep.input, sweep.output);
+  for (size_t axis = 0; axis < sweep.window.size(); ++axis) {
+    sweep.padding[axis] = (sweep.window[axis] - 1) * sweep.dilations[axis] - sweep.padding[axis];
+  }
+  return sweep;
+}
+
+WindowCursor::WindowCursor(const Sweep& sweep, int64_t pixel) : sweep_(sweep) {
+  for (size_t axis = point_.size(); axis-- > 0;) {
+    point_[axis] = pixel % sweep.output[axis];
+    pixel /= sweep.output[axis];
+    clip(axis);
+  }
+  image_ = pixel;
+}
+
+void WindowCursor::clip(size_t axis) {
+  int64_t begin = 0;
+  int64_t end = sweep_.window[axis];
+  while (begin < end && place(axis, begin) < 0) {
+    ++begin;
+  }
+  while (begin < end && place(axis, end - 1) >= sweep_.input[axis]) {
+    --end;
+  }
+  begin_[axis] = begin;
+  end_[axis] = end;
+}
+
+void WindowCursor::advance() {
+  for (size_t axis = point_.size(); axis-- > 0;) {
+    const bool wraps = ++point_[axis] == sweep_.output[axis];
+    point_[axis] = wraps ? 0 : point_[axis];
+    clip(axis);
+    if (!wraps) {
+      return;
+    }
+  }
+  ++image_;
+}
+
+int64_t patch_stride(const Sweep& sweep) {
+  // An odd number of cache lines spreads the rows over all sets of the cache.
+  constexpr int64_t kLineFloats = 16;
+  return (divide_up(sweep.depth(), kLineFloats) | 1) * kLineFloats;
+}
+
+Matrix gather_patches(const Sweep& sweep, const float* input, int64_t group, int64_t first_pixel,
+                      int64_t pixels, float* scratch) {
+  const int64_t channels = sweep.channels;
+  const int64_t width = sweep.input_width();
+  input += group * channels;
+  if (sweep.is_pointwise()) {
+    return {input + first_pixel * width, width, 1};
+  }
+  const int64_t stride = patch_stride(sweep);
+  const int64_t tap_distance = sweep.dilations[2] * width;
+  WindowCursor cursor(sweep, first_pixel);
+  for (float* patch = scratch; patch < scratch + pixels * stride; patch += stride) {
+    if (!cursor.is_inside()) {
+      std::fill_n(patch, sweep.depth(), 0);
+    }
+    cursor.for_each_run([&](int64_t tap, int64_t pixel, int64_t count) {
+      const int64_t together = tap_distance == channels ? count : 1;
+      for (int64_t done = 0; done < count; done += together) {
+        copy_floats(input + pixel * width + done * tap_distance, together * channels,
+                    patch + (tap + done) * channels);
+      }
+    });
+    cursor.advance();
+  }
+  return {scratch, stride, 1};
+}
+
+}  // namespace graphrun::cpu

@@ -1,0 +1,87 @@
+// A window that slides over images with their channels last.
+#pragma once
+
+#include <array>
+
+#include "kernels/cpu/kernels.h"
+#include "kernels/cpu/products/gemm.h"
+
+namespace graphrun::cpu {
+
+// Depth, height and width. Images with fewer axes have ones in front.
+using Extent = std::array<int64_t, 3>;
+
+struct Sweep {
+  int64_t batch;
+  int64_t groups;
+  int64_t channels;  // that each group reads
+  int64_t filters;   // that each group writes
+  Extent input;
+  Extent output;
+  Extent window;
+  Extent strides;
+  Extent dilations;
+  Extent padding;  // in front; a negative one crops
+  // It goes from a convolution's output to its input, and so meets the weight's taps in reverse.
+  bool is_backward = false;
+
+  static Sweep forward(const Convolution& conv);
+  // Strides stay those of the convolution, so it is a sweep like any other only if they are 1.
+  static Sweep backward(const Convolution& conv);
+
+  int64_t taps() const { return element_count(window); }
+  int64_t depth() const { return taps() * channels; }
+  int64_t pixels() const { return batch * element_count(output); }
+  int64_t input_width() const { return groups * channels; }
+  int64_t output_width() const { return groups * filters; }
+  bool is_depthwise() const { return channels == 1 && filters == 1; }
+  bool is_pointwise() const { return taps() == 1 && input == output && padding == Extent{}; }
+};
+
+// Walks the pixels of the output, and says what the window covers at each.
+class WindowCursor {
+ public:
+  WindowCursor(const Sweep& sweep, int64_t pixel);
+
+  void advance();
+
+  // Calls visit(tap, pixel, count) for each run of taps along the width that lie inside the input.
+  // `pixel` is that of the first; the others follow at the dilation.
+  template <typename Visitor>
+  void for_each_run(const Visitor& visit) const {
+    const Extent& window = sweep_.window;
+    for (int64_t z = begin_[0]; z < end_[0]; ++z) {
+      for (int64_t y = begin_[1]; y < end_[1] && begin_[2] < end_[2]; ++y) {
+        const int64_t line =
+            (image_ * sweep_.input[0] + place(0, z)) * sweep_.input[1] + place(1, y);
+        visit((z * window[1] + y) * window[2] + begin_[2],
+              line * sweep_.input[2] + place(2, begin_[2]), end_[2] - begin_[2]);
+      }
+    }
+  }
+
+  bool is_inside() const { return begin_ == Extent{} && end_ == sweep_.window; }
+
+ private:
+  int64_t place(size_t axis, int64_t tap) const {
+    return point_[axis] * sweep_.strides[axis] - sweep_.padding[axis] +
+           tap * sweep_.dilations[axis];
+  }
+  void clip(size_t axis);
+
+  const Sweep& sweep_;
+  int64_t image_ = 0;
+  Extent point_{};
+  // The taps that lie inside the input.
+  Extent begin_{};
+  Extent end_{};
+};
+
+// How far apart the rows of patches lie.
+int64_t patch_stride(const Sweep& sweep);
+
+// A row of [tap, channel] for each of these pixels: in `scratch`, unless the input is just that.
+Matrix gather_patches(const Sweep& sweep, const float* input, int64_t group, int64_t first_pixel,
+                      int64_t pixels, float* scratch);
+
+}  // namespace graphrun::cpu
