@@ -19,6 +19,7 @@ set_source_files_properties(command_line.cc PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_subdirectory(convert)
+add_subdirectory(ranks)
 add_subdirectory(train)
 
 if(NOT GRAPHRUN_TESTS)

@@ -7,6 +7,7 @@
 #include "cli/flags.h"
 #include "cli/model_options.h"
 #include "cli/progress.h"
+#include "cli/ranks/launcher.h"
 #include "cli/row_report.h"
 #include "engine/verify/batch_comparison.h"
 #include "format/arguments.h"
@@ -49,6 +50,7 @@ class CompareCommand : public Command {
         extension_of(reduced_path_) != ".yml") {
       fail("--reduce writes YAML, so its file must end in .yaml, not '", reduced_path_, "'");
     }
+    share_cores(model_.execution.device_options);
     DeviceCache devices(model_.execution);
     const CompareOptions options = compare_options(devices);
     // A missing device ends the run; it is not a failure of each row.
@@ -62,6 +64,9 @@ class CompareCommand : public Command {
       report_.add(rows, lists_layers_);
       progress.advance();
     });
+    if (!job_ranks().is_first()) {
+      return ExitCode::Done;
+    }
     tell(totals);
     return report_.finish();
   }
@@ -80,7 +85,7 @@ class CompareCommand : public Command {
   CompareOptions compare_options(DeviceCache& devices) const {
     CompareOptions options{.open_device =
                                [&devices](const Configuration& wanted) {
-                                 return devices.open(wanted.device, wanted.threads);
+                                 return devices.open(own_device(wanted.device), wanted.threads);
                                },
                            .configurations = configuration_flags_.configurations(),
                            .settings = model_.settings,
@@ -91,7 +96,8 @@ class CompareCommand : public Command {
                                      .trials = std::max<int64_t>(trials_, 1)},
                            .rows = report_.row_options(),
                            .searches = !skips_search_ || !reduced_path_.empty(),
-                           .reduced_path = reduced_path_};
+                           .reduced_path = reduced_path_,
+                           .ranks = &job_ranks()};
     options.settings.constants = parse_constant_arguments(model_.constant_arguments);
     options.settings.random_inputs =
         options.settings.random_inputs || trials_ > 0 || !dims_.empty();

@@ -13,14 +13,20 @@
 namespace graphrun::cli {
 namespace {
 
-bool shows_colour(int descriptor) {
-  const char* no_colour = std::getenv("NO_COLOR");
-  return (no_colour == nullptr || *no_colour == '\0') && isatty(descriptor) != 0;
-}
-
+bool is_console_silent = false;
+bool is_colour_forbidden = false;
 bool is_status_shown = false;
 
+bool shows_colour(int descriptor) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return !is_colour_forbidden && (no_colour == nullptr || *no_colour == '\0') &&
+         isatty(descriptor) != 0;
+}
+
 bool write_line(std::FILE* stream, std::string_view text) {
+  if (is_console_silent) {
+    return true;
+  }
   show_status("");
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
          std::fputc('\n', stream) != EOF && std::fflush(stream) == 0;
@@ -38,12 +44,20 @@ void print_note(std::string_view text) {
   write_line(stderr, text);
 }
 
-void print_error(const std::exception& error) {
-  print_note(render(error, shows_colour(STDERR_FILENO)));
+std::string error_report(const std::exception& error) {
+  return render(error, shows_colour(STDERR_FILENO));
+}
+
+void set_silent(bool is_silent) {
+  is_console_silent = is_silent;
+}
+
+void forbid_colour() {
+  is_colour_forbidden = true;
 }
 
 void show_status(std::string_view text) {
-  if (is_status_shown || !text.empty()) {
+  if (!is_console_silent && (is_status_shown || !text.empty())) {
     std::fputs(str("\r\033[K", text).c_str(), stderr);
   }
   is_status_shown = !text.empty();

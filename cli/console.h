@@ -11,7 +11,12 @@ namespace graphrun::cli {
 void print_line(std::string_view text);
 
 void print_note(std::string_view text);
-void print_error(const std::exception& error);
+// With its place and notes, coloured for stderr.
+std::string error_report(const std::exception& error);
+
+// While it is silent, the process prints nothing through this file.
+void set_silent(bool is_silent);
+void forbid_colour();
 
 // A line on stderr, for a terminal, that the next status or any other output replaces.
 void show_status(std::string_view text);

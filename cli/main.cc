@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/process.h"
+#include "cli/ranks/launcher.h"
 #include "kernels/tensor/error.h"
 
 namespace graphrun::cli {
@@ -22,24 +23,30 @@ ExitCode run_command(std::vector<std::string> arguments) {
   return command != nullptr ? command->run() : ExitCode::Done;
 }
 
+// Under a launcher, any other command runs in each process by itself.
+bool is_for_all_ranks(const std::string& command) {
+  return command == "train" || command == "test" || command == "compare" || command == "run";
+}
+
 ExitCode run_and_report(std::vector<std::string> arguments) {
   try {
-    return run_command(std::move(arguments));
+    if (!arguments.empty() && is_for_all_ranks(arguments[0])) {
+      join_job_if_launched();
+    }
+    return finish_job(run_command(std::move(arguments)));
   } catch (const Error& error) {
-    print_error(error);
-    return ExitCode::BadInput;
+    return fail_job(ExitCode::BadInput, error_report(error));
   } catch (const MachineError& error) {
-    print_error(error);
-    return ExitCode::MachineCannot;
+    return fail_job(ExitCode::MachineCannot, error_report(error));
+  } catch (const RankFailure& failure) {
+    return fail_job(static_cast<ExitCode>(failure.exit_code()), failure.what());
   } catch (const std::system_error& error) {
-    print_error(error);
-    return ExitCode::MachineCannot;
+    return fail_job(ExitCode::MachineCannot, error_report(error));
   } catch (const std::bad_alloc&) {
-    print_note("graphrun: error: out of memory");
-    return ExitCode::MachineCannot;
+    return fail_job(ExitCode::MachineCannot, "graphrun: error: out of memory");
   } catch (const std::exception& error) {
-    print_error(Error(str("internal error, a bug in graphrun: ", error.what())));
-    return ExitCode::BadInput;
+    return fail_job(ExitCode::BadInput,
+                    error_report(Error(str("internal error, a bug in graphrun: ", error.what()))));
   }
 }
 

@@ -9,8 +9,10 @@
 #include "cli/json_object.h"
 #include "cli/model_options.h"
 #include "cli/progress.h"
+#include "cli/ranks/launcher.h"
 #include "cli/trace.h"
 #include "cli/value_watcher.h"
+#include "engine/ranks/shared_jobs.h"
 #include "engine/verify/batches.h"
 #include "engine/verify/configuration.h"
 #include "format/output_file.h"
@@ -66,6 +68,9 @@ class RunCommand : public Command {
         check_tensor_extension(path);
       }
     }
+    if (!take_part()) {
+      return ExitCode::Done;
+    }
     ValueWatcher watcher(!dump_path_.empty(), checks_finite_);
     Trace trace;
     model_.slices_inputs = batch_size_ > 0;
@@ -73,6 +78,9 @@ class RunCommand : public Command {
     const std::unique_ptr<Session>& session = loaded.session;
     const NamedTensors outputs =
         batch_size_ > 0 ? run_in_batches(loaded, watcher) : run_whole(loaded, watcher);
+    if (!job_ranks().is_first()) {
+      return ExitCode::Done;
+    }
     if (!dump_path_.empty()) {
       save_tensors(dump_path_, watcher.values_and(outputs));
     }
@@ -98,6 +106,24 @@ class RunCommand : public Command {
   }
 
  private:
+  // Whether this rank has work.
+  bool take_part() {
+    if (batch_size_ == 0 || !dump_path_.empty() || !trace_path_.empty() || !graph_folder_.empty()) {
+      leave_to_first_rank("only --batch-size without --dump, --trace or --save-graphs is shared");
+      return job_ranks().is_first();
+    }
+    share_cores(model_.execution.device_options);
+    model_.device = own_device(model_.device);
+    return true;
+  }
+
+  void leave_to_first_rank(std::string_view reason) {
+    if (ranks_->count() > 1) {
+      print_note(str("note: rank 0 works alone, since ", reason));
+    }
+    ranks_ = &lone_rank();
+  }
+
   Observers observers_for(ValueWatcher& watcher, Trace& trace) {
     Observers observers = graph_saver(graph_folder_);
     if (!dump_path_.empty() || checks_finite_) {
@@ -128,21 +154,37 @@ class RunCommand : public Command {
     return session.outputs();
   }
 
-  NamedTensors run_in_batches(const LoadedModel& loaded, ValueWatcher& watcher) const {
+  NamedTensors run_in_batches(const LoadedModel& loaded, ValueWatcher& watcher) {
     Session& session = *loaded.session;
     const Batches batches(*loaded.model, loaded.whole_inputs, batch_size_);
+    if (ranks_->count() > 1) {
+      session.feed(batches.at(0));
+      bool is_chained = session.carries_state();
+      copy_from_first(*ranks_, is_chained);
+      if (is_chained) {
+        leave_to_first_rank("the model changes parameters, uses queues or draws random numbers");
+        if (!job_ranks().is_first()) {
+          return {};
+        }
+      }
+      // For Print.
+      set_silent(false);
+    }
     Progress progress(element_count(Shape{steps_, batches.count()}), "batches");
     std::vector<NamedTensors> outputs(batches.count());
+    const auto keep = [&](int64_t index, NamedTensors batch) {
+      outputs[index] = std::move(batch);
+      progress.advance();
+    };
     for (int64_t step = 0; step < steps_; ++step) {
       watcher.forget();
-      for (int64_t index = 0; index < batches.count(); ++index) {
-        session.set_inputs(inputs_for(*loaded.model, batches.at(index)));
+      SharedJobs<NamedTensors>(*ranks_, batches.count(), keep).run_each([&](int64_t index) {
+        session.feed(batches.at(index));
         watcher.check_start(session);
         session.step();
         watcher.check_end(session);
-        outputs[index] = session.outputs();
-        progress.advance();
-      }
+        return session.outputs();
+      });
     }
     return join_batches(outputs);
   }
@@ -175,6 +217,7 @@ class RunCommand : public Command {
   }
 
   ModelOptions model_;
+  Ranks* ranks_ = &job_ranks();
   bool as_json_ = false;
   bool with_stats_ = false;
   bool checks_finite_ = false;

@@ -7,13 +7,14 @@
 #include "cli/flags.h"
 #include "cli/model_options.h"
 #include "cli/progress.h"
+#include "cli/ranks/launcher.h"
 #include "cli/stopwatch.h"
 #include "cli/test_report.h"
 #include "cli/worker_pool.h"
+#include "engine/ranks/shared_jobs.h"
 #include "engine/verify/discovery.h"
 #include "format/output_file.h"
 #include "format/tensor_file.h"
-#include "kernels/tensor/machine.h"
 
 namespace graphrun::cli {
 namespace {
@@ -28,6 +29,11 @@ struct TimedResult {
   CaseResult result;
   double seconds = 0;
 };
+
+auto fields_of(TimedResult& timed) {
+  return std::tie(timed.result.status, timed.result.message, timed.result.failing_outputs,
+                  timed.seconds);
+}
 
 TimedResult run_job(const TestJob& job, const TestOptions& options) {
   if (job.test == nullptr) {
@@ -74,8 +80,9 @@ class TestCommand : public Command {
 
   ExitCode run() override {
     if (jobs_ > 1 && execution_.device_options.threads == 0) {
-      execution_.device_options.threads = std::max(usable_cores() / static_cast<int>(jobs_), 1);
+      execution_.device_options.threads = std::max(own_cores() / static_cast<int>(jobs_), 1);
     }
+    share_cores(execution_.device_options);
     // A missing device ends the run; it is not a failure of each case.
     const TestOptions first_options = test_options();
     std::ranges::for_each(first_options.devices, first_options.open_device);
@@ -83,15 +90,23 @@ class TestCommand : public Command {
     const std::vector<TestJob> jobs = in_shard(selected_jobs(files));
     TestReport report(as_json_);
     Progress progress(std::ssize(jobs), "cases");
+    SharedJobs<TimedResult> shared(job_ranks(), std::ssize(jobs),
+                                   [&](int64_t index, const TimedResult& timed) {
+                                     report.add(describe_result(jobs[index], timed));
+                                     progress.advance();
+                                   });
     const auto make_worker = [&] {
-      return [&jobs, options = jobs_ == 1 ? first_options : test_options()](size_t index) {
-        return run_job(jobs[index], options);
+      return [&, options = jobs_ == 1 ? first_options : test_options()](size_t index) {
+        return run_job(jobs[shared.own_job(static_cast<int64_t>(index))], options);
       };
     };
-    run_in_order(jobs.size(), jobs_, make_worker, [&](size_t index, const TimedResult& timed) {
-      report.add(describe_result(jobs[index], timed));
-      progress.advance();
+    shared.run([&] {
+      run_in_order(shared.own_count(), jobs_, make_worker,
+                   [&](size_t, TimedResult timed) { shared.deliver(std::move(timed)); });
     });
+    if (!job_ranks().is_first()) {
+      return ExitCode::Done;
+    }
     report.finish();
     if (!junit_path_.empty()) {
       write_file(junit_path_, report.junit_xml());
@@ -123,7 +138,8 @@ class TestCommand : public Command {
   TestOptions test_options() const {
     const auto devices = std::make_shared<DeviceCache>(execution_);
     TestOptions options{
-        .open_device = [devices](const std::string& name) { return devices->open(name); },
+        .open_device =
+            [devices](const std::string& name) { return devices->open(own_device(name)); },
         .mode = execution_.mode,
         .fusion = execution_.fusion,
         .tolerances = tolerances_,

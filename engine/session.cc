@@ -1,174 +1,17 @@
 #include "engine/session.h"
 
-#include "engine/binding/inputs.h"
-#include "engine/binding/names.h"
-#include "engine/binding/parameters.h"
-#include "engine/interpreter/tree.h"
-#include "engine/runtime/runtime.h"
+#include "engine/session_saving.h"
+#include "engine/session_state.h"
+#include "engine/trace/finally.h"
 
 namespace graphrun {
-namespace {
-
-void name_leaves(const std::string& name, const Value& signature,
-                 std::vector<Named<TensorType>>& leaves) {
-  if (const auto* type = signature.as<TensorType>()) {
-    leaves.push_back({name, *type});
-    return;
-  }
-  for (size_t index = 0; index < signature.items()->size(); ++index) {
-    name_leaves(str(name, ".", index), (*signature.items())[index], leaves);
-  }
-}
-
-}  // namespace
-
-struct Session::State {
-  State(std::shared_ptr<const Model> given_model, std::shared_ptr<Device> device,
-        SessionOptions given_options)
-      : model(std::move(given_model)),
-        options(std::move(given_options)),
-        runtime(std::move(device), options) {
-    interpreter.change_globals() = declare_globals(*model, options.settings);
-  }
-
-  void bind(const std::vector<Named<TensorSpec>>& given, std::optional<StandIns> stand_ins);
-  void set_up_state();
-  void reset();
-  const Call& compiled();
-  void step_graph();
-  void step_eagerly();
-  std::vector<Named<TensorType>> output_types() const;
-  std::optional<std::vector<Named<TensorType>>> check(const std::vector<Named<TensorSpec>>& given,
-                                                      StandIns stand_ins);
-
-  std::shared_ptr<const Model> model;
-  SessionOptions options;
-  Runtime runtime;
-  Builder builder{runtime};
-  Interpreter interpreter;
-  std::optional<Sizes> sizes;
-  std::unique_ptr<ParameterSet> parameters;
-  Arrays initial_slots;
-
-  Arrays inputs;
-  CallCache graphs{"model", Call::Kind::Function};
-  std::shared_ptr<const CachedCall> graph;  // for the current inputs
-  Value output_signature;
-  // The outputs come first in `results`. Both keep their capacity, so a step allocates nothing.
-  std::vector<Buffer> operands;
-  std::vector<Buffer> results;
-};
-
-void Session::State::bind(const std::vector<Named<TensorSpec>>& given,
-                          std::optional<StandIns> stand_ins) {
-  graph.reset();
-  inputs.clear();
-  interpreter.change_globals().symbols.clear();
-  sizes.emplace(interpreter);
-  for (const BoundInput& input : bind_inputs(*model, given, options.settings, *sizes, stand_ins)) {
-    inputs.push_back(input.value
-                         ? Array::on_device(input.type, runtime.device().upload(*input.value))
-                         : Array::unknown(input.type));
-  }
-}
-
-// Sizes may be symbols, so this waits for the first inputs.
-void Session::State::set_up_state() {
-  check_clashes(*model, interpreter.globals());
-  parameters = make_parameters(*model, options, *sizes);
-  interpreter.change_globals().root = &parameters->root;
-  runtime.queues() = make_queues(*model, *parameters, *sizes);
-  const Array zero = scalar(DType::Int64, false);
-  initial_slots = joined(Arrays{scalar(DType::UInt64, options.settings.seed), zero, zero},
-                         each(parameters->initial_values, Array::constant));
-  reset();
-}
-
-void Session::State::reset() {
-  builder.set_slots(initial_slots);
-  for (Queue& queue : runtime.queues()) {
-    queue.reset();
-  }
-}
-
-const Call& Session::State::compiled() {
-  if (!graph) {
-    graph = graphs.find_or_record(Values(inputs.begin(), inputs.end()), [&](Values given) {
-      return interpreter.run_main(*model, std::move(given));
-    });
-    output_signature = graph->result;
-  }
-  const Call& call = *graph->call->as<Call>();
-  call.prepare(runtime);
-  return call;
-}
-
-void Session::State::step_graph() {
-  const Call& call = compiled();
-  const Trace& trace = graph->trace;
-  operands.clear();
-  for (const Array& input : inputs) {
-    operands.push_back(builder.buffer_of(input));
-  }
-  for (const auto& operand : trace.implicit) {
-    operands.push_back(builder.buffer_of(builder.slot_operand(trace, std::get<Slot>(operand))));
-  }
-  results.resize(call.results().size());
-  call.run(runtime, operands, results);
-  for (size_t index = trace.written.size(); index-- > 0; results.pop_back()) {
-    const Slot slot = trace.written[index];
-    builder.write_slot(slot, Array::on_device(builder.slot_type(slot), std::move(results.back())));
-  }
-}
-
-void Session::State::step_eagerly() {
-  const Value outputs = interpreter.run_main(*model, Values(inputs.begin(), inputs.end()));
-  output_signature = signature_of(outputs);
-  results =
-      each(arrays_in(outputs), [&](const Array& output) { return builder.buffer_of(output); });
-}
-
-std::vector<Named<TensorType>> Session::State::output_types() const {
-  std::vector<Named<TensorType>> leaves;
-  std::set<std::string> names;
-  for (size_t index = 0; index < model->output_names.size(); ++index) {
-    name_leaves(model->output_names[index], output_signature.items()->at(index), leaves);
-    while (names.size() < leaves.size()) {
-      if (const std::string& name = leaves[names.size()].name; !names.insert(name).second) {
-        fail_at(model->main.outputs[index].span, "two outputs are called '", name, "'");
-      }
-    }
-  }
-  return leaves;
-}
-
-std::optional<std::vector<Named<TensorType>>> Session::State::check(
-    const std::vector<Named<TensorSpec>>& given, StandIns stand_ins) {
-  const Builder::Scope scope(builder);
-  std::optional<std::vector<Named<TensorType>>> types;
-  try {
-    bind(given, stand_ins);
-    set_up_state();
-    compiled();
-    types = output_types();
-  } catch (const UnknownValue&) {
-    runtime.tell("note: only the names were checked; for the shapes too, give the inputs with -i");
-    for (const std::string& symbol : sizes->symbols()) {
-      interpreter.change_globals().symbols.try_emplace(symbol, stand_ins.symbol);
-    }
-    if (!parameters) {
-      set_up_state();
-    }
-  }
-  for (const std::string& warning : check_names(*model, interpreter)) {
-    runtime.tell(warning);
-  }
-  return types;
-}
 
 Session::Session(std::shared_ptr<const Model> model, std::shared_ptr<Device> device,
                  SessionOptions options)
-    : state_(std::make_unique<State>(std::move(model), std::move(device), std::move(options))) {}
+    : state_(std::make_unique<State>(
+          std::move(model), std::make_shared<SessionCore>(std::move(device), options), options)) {}
+
+Session::Session(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 Session::~Session() = default;
 
@@ -180,6 +23,24 @@ void Session::set_inputs(const std::vector<Named<TensorSpec>>& given) {
   state_->bind(given, std::nullopt);
   if (!state_->parameters) {
     state_->set_up_state();
+  }
+}
+
+void Session::feed(std::span<const Tensor> inputs) {
+  if (!state_->parameters ||
+      !std::ranges::equal(inputs, state_->inputs, {}, &Tensor::type, &Array::type)) {
+    auto declared = state_->model->inputs.begin();
+    set_inputs(each(inputs, [&](const Tensor& input) {
+      return Named<TensorSpec>{declared++->name, {.data = input}};
+    }));
+    return;
+  }
+  Device& device = state_->runtime.device();
+  std::ranges::transform(inputs, state_->inputs.begin(), [&](const Tensor& input) {
+    return Array::on_device(input.type(), device.upload(input));
+  });
+  if (state_->graph && !state_->graph->trace.guards.empty()) {
+    state_->graph.reset();
   }
 }
 
@@ -197,8 +58,8 @@ std::optional<std::vector<Named<TensorType>>> Session::check(
   constexpr std::array<int64_t, 4> kStandIns = {4, 1, 16, 60};
   std::exception_ptr first_failure;
   for (size_t attempt = 0; attempt < kStandIns.size() * kStandIns.size(); ++attempt) {
-    state_ =
-        std::make_unique<State>(state_->model, state_->runtime.shared_device(), state_->options);
+    auto core = std::make_shared<SessionCore>(state_->runtime.shared_device(), state_->options);
+    state_ = std::make_unique<State>(state_->model, std::move(core), state_->options);
     try {
       return state_->check(
           given, {kStandIns[attempt % kStandIns.size()], kStandIns[attempt / kStandIns.size()]});
@@ -228,8 +89,53 @@ void Session::step() {
   }
 }
 
+void Session::rehearse() {
+  Arrays slots = state_->core->slots();
+  std::vector<Queue> queues = state_->runtime.queues();
+  const Finally put_back([&] {
+    state_->builder.set_slots(std::move(slots));
+    state_->runtime.queues() = std::move(queues);
+  });
+  step();
+}
+
+bool Session::carries_state() {
+  const Builder::Scope scope(state_->builder);
+  try {
+    return !state_->model->queues.empty() || !state_->recorded().trace.written.empty();
+  } catch (const Error&) {
+    // It may still run in pynative mode.
+    return true;
+  }
+}
+
 void Session::reset() {
   state_->reset();
+}
+
+NamedTensors Session::state() const {
+  return save_state(state_->builder, *state_->parameters, !state_->wrapped);
+}
+
+void Session::restore(const NamedTensors& state) {
+  restore_state(state_->builder, *state_->parameters, !state_->wrapped, state);
+}
+
+std::unique_ptr<Session> Session::wrap(Wrapper wrapper) const {
+  ModelSettings inner = state_->options.settings;
+  inner.constants = joined(std::move(inner.constants), wrapper.inner_constants);
+  auto outer = std::make_unique<State>(std::move(wrapper.outer), state_->core,
+                                       SessionOptions{.mode = state_->options.mode});
+  const Group* net = &state_->parameters->root;
+  outer->wrapped =
+      std::make_unique<WrappedModel>(state_->model, inner, net, std::move(wrapper.choose_outputs));
+  Globals& globals = outer->interpreter.change_globals();
+  globals.named["model"] = outer->wrapped->as_function();
+  globals.named["net"] = net;
+  const Builder::Scope scope(outer->builder);
+  outer->sizes.emplace(outer->interpreter);
+  outer->set_up_state();
+  return std::unique_ptr<Session>(new Session(std::move(outer)));
 }
 
 NamedTensors Session::inputs() const {
@@ -252,6 +158,12 @@ NamedTensors Session::parameters() const {
   Builder& builder = state_->builder;
   return each(state_->parameters->parameters, [&](const Parameter& parameter) {
     return Named<Tensor>{parameter.name, builder.value_of(builder.read_slot(parameter.slot))};
+  });
+}
+
+std::vector<Named<TensorType>> Session::trainable_types() const {
+  return each(state_->parameters->root.leaves(false), [&](const Parameter* parameter) {
+    return Named<TensorType>{parameter->name, state_->builder.slot_type(parameter->slot)};
   });
 }
 

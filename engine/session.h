@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct ModelSettings {
   uint64_t seed = 0;
   std::optional<std::filesystem::path> weights;
   bool random_inputs = false;
+  // If set, the content of `weights`, which is then not read.
+  std::optional<NamedTensors> loaded_weights;
 };
 
 // A tensor that a statement has bound.
@@ -67,6 +70,19 @@ struct SessionOptions {
   std::optional<std::chrono::steady_clock::time_point> deadline;
   // Checks the graph after every pass.
   bool verify_passes = false;
+  // Sessions with one seed and different streams start alike, and draw different numbers.
+  uint64_t random_stream = 0;
+};
+
+// Statements that run around a session's model, as a training step does. They have names and
+// parameters of their own, and see two more: the function `model`, and `net`, its `root`.
+struct Wrapper {
+  // Picks, by position among the flattened outputs, the tuple that `model` returns.
+  using Choice = std::function<std::vector<size_t>(const std::vector<Named<TensorType>>& outputs)>;
+
+  std::shared_ptr<const Model> outer;
+  std::vector<Named<PlainData>> inner_constants;  // override the session's
+  Choice choose_outputs;
 };
 
 struct Stats {
@@ -88,6 +104,9 @@ class Session {
   // It comes before anything below, and can be repeated; what is compiled is kept.
   void set_inputs(const std::vector<Named<TensorSpec>>& given);
 
+  // As set_inputs(), with every input, in order. It is cheap while their types stay the same.
+  void feed(std::span<const Tensor> inputs);
+
   // Compiles the whole model, in either mode, and runs nothing. Returns the outputs' types.
   std::vector<Named<TensorType>> compile();
 
@@ -99,13 +118,29 @@ class Session {
   // Runs once, and waits for the device. Nothing crosses to the host.
   void step();
 
+  // As step(), but the parameters, queues and random counter stay as they are, even if it fails.
+  void rehearse();
+
+  // Whether a step with these inputs may depend on the steps before it.
+  bool carries_state();
+
   // Puts the parameters, queues and random counter back as they were at the start.
   void reset();
+
+  // All that lasts from step to step, under names that begin with "params.", "queues." or
+  // "random.". A wrapper's is its own parameters. restore() throws if it does not fit.
+  NamedTensors state() const;
+  void restore(const NamedTensors& state);
+
+  // A session for the wrapper, on this one's device and state. It may not outlive this one.
+  std::unique_ptr<Session> wrap(Wrapper wrapper) const;
 
   // On the host. Outputs are the last step's, with tuples flattened.
   NamedTensors inputs() const;
   NamedTensors outputs() const;
   NamedTensors parameters() const;
+  // Of `params`, in its order.
+  std::vector<Named<TensorType>> trainable_types() const;
 
   // Makes a tensor whose shape may name the model's constants and symbols, such as a test's
   // expected value. `request` gives the dtype and shape to use where the spec has none.
@@ -115,6 +150,8 @@ class Session {
 
  private:
   struct State;
+  explicit Session(std::unique_ptr<State> state);
+
   std::unique_ptr<State> state_;
 };
 

@@ -19,6 +19,7 @@ class Queue {
 
   const std::string& name() const { return name_; }
   const std::vector<TensorType>& element() const { return element_; }
+  bool is_closed() const { return is_closed_; }
 
   void put(std::span<Buffer> tensors);
   void get(std::span<Buffer> tensors) const;

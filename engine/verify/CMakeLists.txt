@@ -4,11 +4,12 @@ add_library(graphrun_verify STATIC
   # Models that are derived from a model.
   effects.cc model_cut.cc unfolding.cc
   # compare.
-  batch_comparison.cc comparison_row.cc divergence.cc input_sets.cc reduction.cc reproducer.cc
+  batch_comparison.cc comparison_row.cc contestant.cc divergence.cc input_sets.cc reduction.cc
+  reproducer.cc
   # test and check.
   case_runner.cc discovery.cc
   gradient_check.cc gradient_evidence.cc gradient_model.cc gradient_probe.cc)
-target_link_libraries(graphrun_verify PUBLIC graphrun_engine graphrun_format)
+target_link_libraries(graphrun_verify PUBLIC graphrun_engine graphrun_format graphrun_ranks)
 graphrun_unity(graphrun_verify)
 
 graphrun_test(verify_test

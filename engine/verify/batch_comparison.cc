@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/ranks/shared_jobs.h"
+#include "engine/verify/contestant.h"
 #include "engine/verify/model_cut.h"
 #include "engine/verify/reproducer.h"
 #include "format/input_file.h"
@@ -14,108 +16,18 @@ namespace {
 // For one input and configuration. Each search compiles the model many times.
 constexpr int kMostOutputsSearched = 4;
 
-struct TimedOutputs {
-  NamedTensors tensors;
-  double ms = 0;
-};
+// The configurations whose layers have been listed, each with whether it differed then.
+using Samples = std::set<std::pair<std::string, bool>>;
 
-// One configuration of one model. It keeps its session, and so compiles once for many inputs.
-class Contestant {
- public:
-  Contestant(const Configuration& configuration, std::shared_ptr<const Model> model,
-             const CompareOptions& options)
-      : configuration_(configuration), options_(options), model_(std::move(model)) {}
-
-  const Configuration& configuration() const { return configuration_; }
-
-  SessionMaker sessions() const {
-    SessionOptions options{.mode = configuration_.mode,
-                           .fusion = configuration_.fusion,
-                           .settings = options_.settings,
-                           .deadline = options_.deadline};
-    options.settings.dims.clear();
-    if (!configuration_.weights.empty()) {
-      options.settings.weights = configuration_.weights;
-    }
-    return {options_.open_device(configuration_), options};
-  }
-
-  const Model& model() {
-    if (!model_) {
-      model_ = load_model(configuration_.model);
-    }
-    return *model_;
-  }
-
-  // `name` is that of the file that the inputs came from.
-  TimedOutputs run(const NamedTensors& inputs, const std::filesystem::path& name) {
-    if (configuration_.is_stored()) {
-      return {load_archive(stored_file(name))};
-    }
-    start_afresh(inputs);
-    if (configuration_.mode == Mode::Graph) {
-      session_->compile();
-    }
-    const auto start = std::chrono::steady_clock::now();
-    session_->step();
-    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    return {session_->outputs(), time.count()};
-  }
-
-  int64_t graphs_compiled() const {
-    return earlier_graphs_ + (session_ ? session_->stats().graphs_compiled : 0);
-  }
-
- private:
-  void start_afresh(const NamedTensors& inputs) {
-    const std::vector<Named<TensorSpec>> given = inputs_for(model(), inputs);
-    std::vector<Shape> shapes;
-    for (const Named<Tensor>& input : inputs) {
-      shapes.push_back(input.value.shape());
-    }
-    if (session_ && (shapes == shapes_ || !has_state_sized_by_inputs(*model_))) {
-      session_->set_inputs(given);
-      session_->reset();
-      return;
-    }
-    // A session is kept only once its state is whole.
-    std::unique_ptr<Session> fresh = sessions().open(model_);
-    fresh->set_inputs(given);
-    earlier_graphs_ = graphs_compiled();
-    session_ = std::move(fresh);
-    shapes_ = std::move(shapes);
-  }
-
-  std::filesystem::path stored_file(const std::filesystem::path& name) const {
-    const std::filesystem::path& place = configuration_.stored_outputs;
-    if (!std::filesystem::is_directory(place)) {
-      return place;
-    }
-    std::filesystem::path file = place / name.filename();
-    for (const char* extension : {".npz", ".safetensors", ".npy", ".json"}) {
-      if (!std::filesystem::exists(file)) {
-        file.replace_extension(extension);
-      }
-    }
-    if (!std::filesystem::exists(file)) {
-      fail("'", place.string(), "' holds no outputs named ", name.stem().string(),
-           ".npz, .safetensors, .npy or .json");
-    }
-    return file;
-  }
-
-  const Configuration& configuration_;
-  const CompareOptions& options_;
-  std::shared_ptr<const Model> model_;  // null until the configuration's own is loaded
-  std::unique_ptr<Session> session_;
-  std::vector<Shape> shapes_;  // of the inputs that the session began with
-  int64_t earlier_graphs_ = 0;
-};
+bool wants_reduction(const CompareOptions& options, const CompareTotals& totals) {
+  return !options.reduced_path.empty() && !totals.reduced_statements;
+}
 
 class ModelComparison {
  public:
+  // With `totals`, it reduces the first divergence, and notes that there.
   ModelComparison(const std::filesystem::path& path, const CompareOptions& options,
-                  CompareTotals& totals)
+                  CompareTotals* totals)
       : path_(path), model_(load_model(path)), options_(options), totals_(totals) {
     contestants_.reserve(options.configurations.size());
     for (const Configuration& configuration : options.configurations) {
@@ -223,12 +135,12 @@ class ModelComparison {
     if (!divergence) {
       return "";
     }
-    if (!options_.reduced_path.empty() && !totals_.reduced_statements) {
+    if (totals_ != nullptr && wants_reduction(options_, *totals_)) {
       const Reduction reduction = reduce(*divergence, contest);
       save_as_test(
           options_.reduced_path, reduction, contest,
           str(row.config, " disagrees with ", row.baseline, " at ", divergence->description()));
-      totals_.reduced_statements = reduction.model.main.body.size();
+      totals_->reduced_statements = reduction.model.main.body.size();
     }
     return divergence->description();
   }
@@ -236,9 +148,98 @@ class ModelComparison {
   std::filesystem::path path_;
   std::shared_ptr<const Model> model_;
   const CompareOptions& options_;
-  CompareTotals& totals_;
+  CompareTotals* totals_;
   std::vector<Contestant> contestants_;
-  std::set<std::pair<std::string, bool>> sampled_;  // a configuration, and whether it differed
+  Samples sampled_;
+};
+
+// A job is one model on one input set.
+class BatchComparison {
+ public:
+  BatchComparison(const std::vector<std::filesystem::path>& paths, const CompareOptions& options)
+      : paths_(paths), options_(options), input_count_(options.sweep.count()) {}
+
+  CompareTotals run(const std::function<void(const ComparisonRows&)>& take) {
+    const int64_t job_count = element_count(Shape{std::ssize(paths_), input_count_});
+    SharedJobs<ComparisonRows> jobs(
+        *options_.ranks, job_count, [&](int64_t job, ComparisonRows rows) {
+          if (is_shared()) {
+            settle(job, rows);
+          }
+          if (!rows.empty()) {
+            take(rows);
+          }
+          if (options_.deadline && std::chrono::steady_clock::now() > *options_.deadline) {
+            throw MachineError("timed out: the comparison took longer than --timeout allows");
+          }
+        });
+    jobs.run_each([this](int64_t job) { return compare(job); });
+    close_model();
+    for (int64_t count : gathered(*options_.ranks, own_graphs_)) {
+      totals_.graphs_compiled += count;
+    }
+    return totals_;
+  }
+
+ private:
+  bool is_shared() const { return options_.ranks->count() > 1; }
+
+  ComparisonRows compare(int64_t job) {
+    const int64_t index = job % input_count_;
+    if (job / input_count_ != open_model_) {
+      close_model();
+      open_model_ = job / input_count_;
+      try {
+        comparison_.emplace(paths_[open_model_], options_, is_shared() ? nullptr : &totals_);
+      } catch (const std::exception&) {
+        return ComparisonRows(index == 0 ? 1 : 0,
+                              failure_row({.model = display_name(paths_[open_model_])}));
+      }
+    }
+    return comparison_ ? comparison_->compare(options_.sweep.at(index)) : ComparisonRows();
+  }
+
+  void close_model() {
+    own_graphs_ += comparison_ ? comparison_->graphs_compiled() : 0;
+    comparison_.reset();
+  }
+
+  // Does what is only for the first of all inputs, which a rank cannot tell from its own.
+  void settle(int64_t job, ComparisonRows& rows) {
+    const auto has_diverged = [](const ComparisonRow& row) { return !row.diverged_at.empty(); };
+    if (wants_reduction(options_, totals_) && std::ranges::any_of(rows, has_diverged)) {
+      rows = ModelComparison(paths_[job / input_count_], options_, &totals_)
+                 .compare(options_.sweep.at(job % input_count_));
+    }
+    if (job % input_count_ == 0) {
+      shown_.clear();
+    }
+    if (options_.layers == CompareOptions::Layers::Sample) {
+      drop_later_samples(rows);
+    }
+  }
+
+  void drop_later_samples(ComparisonRows& rows) {
+    std::map<std::string, bool> differs;
+    for (const ComparisonRow& row : rows) {
+      if (!row.is_layer() && !row.has_failed()) {
+        differs[row.config] = differs[row.config] || !row.comparison.agrees();
+      }
+    }
+    std::erase_if(rows, [&](const ComparisonRow& row) {
+      return row.is_layer() && shown_.contains({row.config, differs[row.config]});
+    });
+    shown_.insert(differs.begin(), differs.end());
+  }
+
+  const std::vector<std::filesystem::path>& paths_;
+  const CompareOptions& options_;
+  int64_t input_count_;
+  int64_t open_model_ = -1;
+  std::optional<ModelComparison> comparison_;  // missing if that model cannot be loaded
+  int64_t own_graphs_ = 0;
+  Samples shown_;
+  CompareTotals totals_;
 };
 
 }  // namespace
@@ -246,25 +247,7 @@ class ModelComparison {
 CompareTotals compare_models(const std::vector<std::filesystem::path>& paths,
                              const CompareOptions& options,
                              const std::function<void(const ComparisonRows&)>& take) {
-  CompareTotals totals;
-  const int64_t input_count = options.sweep.count();
-  for (const std::filesystem::path& path : paths) {
-    std::optional<ModelComparison> comparison;
-    try {
-      comparison.emplace(path, options, totals);
-    } catch (const std::exception&) {
-      take({failure_row({.model = display_name(path)})});
-      continue;
-    }
-    for (int64_t index = 0; index < input_count; ++index) {
-      take(comparison->compare(options.sweep.at(index)));
-      if (options.deadline && std::chrono::steady_clock::now() > *options.deadline) {
-        throw MachineError("timed out: the comparison took longer than --timeout allows");
-      }
-    }
-    totals.graphs_compiled += comparison->graphs_compiled();
-  }
-  return totals;
+  return BatchComparison(paths, options).run(take);
 }
 
 }  // namespace graphrun

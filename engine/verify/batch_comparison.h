@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "engine/ranks/ranks.h"
 #include "engine/verify/comparison_row.h"
 #include "engine/verify/configuration.h"
 #include "engine/verify/input_sets.h"
@@ -28,6 +29,8 @@ struct CompareOptions {
   Layers layers = Layers::None;
   // If not empty, the first divergence is reduced and saved here.
   std::filesystem::path reduced_path;
+  // They share the inputs, and rank 0 gets the rows.
+  Ranks* ranks = &lone_rank();
 };
 
 struct CompareTotals {

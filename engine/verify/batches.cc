@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/graph/lists.h"
 #include "engine/verify/model_cut.h"
 
 namespace graphrun {
@@ -15,12 +16,6 @@ std::string leading_symbol(const Model& model, const TensorSpec& input) {
     }
   }
   return "";
-}
-
-TensorType with_rows(const TensorType& type, int64_t rows) {
-  Shape shape = type.rank() == 0 ? Shape{1} : type.shape();
-  shape[0] = rows;
-  return type.with_shape(std::move(shape));
 }
 
 Tensor copy_rows(const Tensor& tensor, int64_t first, int64_t count) {
@@ -53,26 +48,36 @@ Tensor join_output(const std::vector<NamedTensors>& outputs, size_t index) {
 
 }  // namespace
 
-Batches::Batches(const Model& model, NamedTensors inputs, int64_t batch_size)
-    : inputs_(std::move(inputs)), batch_size_(batch_size) {
-  const std::string symbol = inputs_.empty() ? "" : leading_symbol(model, model.inputs[0].value);
+std::vector<bool> sliced_inputs(const Model& model) {
+  const std::string symbol =
+      model.inputs.empty() ? "" : leading_symbol(model, model.inputs[0].value);
   if (symbol.empty()) {
-    fail_at(inputs_.empty() ? model.span : model.inputs[0].value.span,
+    fail_at(model.inputs.empty() ? model.span : model.inputs[0].value.span,
             "--batch-size needs a first input whose first size is a symbol, as in float32[N, 4]");
   }
-  rows_ = inputs_[0].value.shape()[0];
-  for (const Named<TensorSpec>& input : model.inputs) {
-    is_sliced_.push_back(leading_symbol(model, input.value) == symbol);
-  }
+  return each(model.inputs, [&](const Named<TensorSpec>& input) {
+    return leading_symbol(model, input.value) == symbol;
+  });
 }
 
-NamedTensors Batches::at(int64_t index) const {
+TensorType with_rows(const TensorType& type, int64_t rows) {
+  Shape shape = type.rank() == 0 ? Shape{1} : type.shape();
+  shape[0] = rows;
+  return type.with_shape(std::move(shape));
+}
+
+Batches::Batches(const Model& model, const NamedTensors& inputs, int64_t batch_size)
+    : inputs_(each(inputs, [](const Named<Tensor>& input) { return input.value; })),
+      is_sliced_(sliced_inputs(model)),
+      rows_(inputs_[0].shape()[0]),
+      batch_size_(batch_size) {}
+
+std::vector<Tensor> Batches::at(int64_t index) const {
   const int64_t first = index * batch_size_;
-  NamedTensors batch = inputs_;
+  std::vector<Tensor> batch = inputs_;
   for (size_t input = 0; input < batch.size(); ++input) {
     if (is_sliced_[input]) {
-      batch[input].value =
-          copy_rows(batch[input].value, first, std::min(batch_size_, rows_ - first));
+      batch[input] = copy_rows(batch[input], first, std::min(batch_size_, rows_ - first));
     }
   }
   return batch;

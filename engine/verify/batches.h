@@ -7,20 +7,27 @@
 
 namespace graphrun {
 
-// Slices the inputs whose first size is the first input's leading symbol; the others stay whole.
+// For each input, whether its first size is the first input's leading symbol. Throws if there is
+// none.
+std::vector<bool> sliced_inputs(const Model& model);
+
+// The type with another first size.
+TensorType with_rows(const TensorType& type, int64_t rows);
+
+// Slices those inputs; the others stay whole.
 class Batches {
  public:
   // `inputs` are all of the model's, in order.
-  Batches(const Model& model, NamedTensors inputs, int64_t batch_size);
+  Batches(const Model& model, const NamedTensors& inputs, int64_t batch_size);
 
   // At least one, which is empty if the inputs are.
   int64_t count() const { return rows_ == 0 ? 1 : (rows_ - 1) / batch_size_ + 1; }
-  NamedTensors at(int64_t index) const;
+  std::vector<Tensor> at(int64_t index) const;
 
  private:
-  NamedTensors inputs_;
+  std::vector<Tensor> inputs_;
   std::vector<bool> is_sliced_;
-  int64_t rows_ = 0;
+  int64_t rows_;
   int64_t batch_size_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "engine/verify/comparison.h"
@@ -32,6 +33,15 @@ struct ComparisonRow {
   bool is_layer() const { return !statement.empty(); }
   bool has_failed() const { return verdict >= Verdict::Broken; }
 };
+
+// For sending to another rank.
+inline auto fields_of(ComparisonRow& row) {
+  TensorComparison& found = row.comparison;
+  return std::tie(row.model, row.input, row.config, row.baseline, row.output, row.verdict,
+                  found.mismatches, found.max_abs, found.max_rel, found.worst_at, found.problem,
+                  row.error, row.diverged_at, row.statement, row.ms, row.baseline_ms,
+                  row.histogram);
+}
 
 using ComparisonRows = std::vector<ComparisonRow>;
 

@@ -1,0 +1,140 @@
+#include "cli/ranks/launcher.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "cli/console.h"
+#include "cli/model_options.h"
+#include "cli/ranks/job.h"
+#include "kernels/module_file.h"
+#include "kernels/tensor/machine.h"
+
+namespace graphrun::cli {
+namespace {
+
+constexpr std::string_view kMpiModule = "libgraphrun_mpi.so";
+constexpr std::string_view kWithoutMpi = "set GRAPHRUN_MPI=off to have each process work alone";
+
+Job* joined_job = nullptr;
+
+int64_t launched_count() {
+  const char* setting = std::getenv("GRAPHRUN_MPI");
+  if (setting != nullptr && std::string_view(setting) == "off") {
+    return 1;
+  }
+  // The innermost launcher comes first, since mpirun may itself be started by Slurm.
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* count = std::getenv(name)) {
+      return std::strtoll(count, nullptr, 10);
+    }
+  }
+  return 1;
+}
+
+JoinJob load_mpi_module() {
+  const std::optional<std::filesystem::path> file = find_module_file(kMpiModule);
+  if (!file) {
+    throw MachineError(str("MPI support is not built: there is no ", kMpiModule,
+                           "; install libopenmpi-dev and build again, or ", kWithoutMpi));
+  }
+  // MPI's own plug-ins look for its symbols.
+  void* library = dlopen(file->c_str(), RTLD_NOW | RTLD_GLOBAL);
+  void* symbol = library == nullptr ? nullptr : dlsym(library, kJoinJobSymbol);
+  if (symbol == nullptr) {
+    throw MachineError(
+        str("cannot load the MPI module: ", dlerror(), "; install Open MPI, or ", kWithoutMpi));
+  }
+  return reinterpret_cast<JoinJob>(symbol);
+}
+
+std::vector<DeviceStatus> usable_gpus() {
+  std::vector<DeviceStatus> gpus = list_devices();
+  std::erase_if(gpus,
+                [](const DeviceStatus& gpu) { return !gpu.is_available || !names_gpu(gpu.name); });
+  return gpus;
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+}  // namespace
+
+void join_job_if_launched() {
+  const int64_t count = launched_count();
+  if (count <= 1) {
+    return;
+  }
+  joined_job = load_mpi_module()();
+  if (joined_job->count() == 1) {
+    throw MachineError(str("the launcher started ", count,
+                           " processes, but MPI sees only this one;",
+                           " use Open MPI's mpirun or srun --mpi=pmix, or ", kWithoutMpi));
+  }
+  // mpirun gives its ranks a terminal, wherever their output goes in the end.
+  forbid_colour();
+  set_silent(!joined_job->is_first());
+}
+
+Ranks& job_ranks() {
+  return joined_job != nullptr ? *joined_job : lone_rank();
+}
+
+ExitCode finish_job(ExitCode code) {
+  if (joined_job != nullptr) {
+    joined_job->finish();
+  }
+  return job_ranks().is_first() ? code : ExitCode::Done;
+}
+
+ExitCode fail_job(ExitCode code, const std::string& report) {
+  if (job_ranks().is_first()) {
+    print_note(report);
+  } else {
+    const std::string placed =
+        str(report, "\n  on rank ", joined_job->rank(), ", at ", host_name());
+    joined_job->report_failure(static_cast<int>(code), placed);
+    set_silent(false);
+    print_note(placed);
+  }
+  if (joined_job != nullptr) {
+    joined_job->abort(static_cast<int>(code));
+  }
+  return code;
+}
+
+int own_cores() {
+  const int cores = usable_cores();
+  if (joined_job == nullptr) {
+    return cores;
+  }
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  // A cgroup's quota is for all the ranks on the host, wherever they are bound.
+  const bool is_quota = cores < CPU_COUNT(&allowed);
+  const HostPlace place = joined_job->host_place();
+  return std::max(cores / (is_quota ? place.count : place.sharing_cores), 1);
+}
+
+void share_cores(DeviceOptions& options) {
+  if (joined_job != nullptr && options.threads == 0) {
+    options.threads = own_cores();
+  }
+}
+
+std::string own_device(const std::string& device) {
+  if (joined_job == nullptr || !names_gpu(device) || device.find(':') != std::string::npos) {
+    return device;
+  }
+  static const std::vector<DeviceStatus> gpus = usable_gpus();
+  return gpus.empty() ? device : gpus[joined_job->host_place().rank % gpus.size()].name;
+}
+
+}  // namespace graphrun::cli

@@ -1,0 +1,158 @@
+#include "cli/train/plot.h"
+
+#include <cmath>
+#include <cstdio>
+
+#include "cli/escaping.h"
+#include "engine/graph/lists.h"
+
+namespace graphrun::cli {
+namespace {
+
+constexpr int kPictureWidth = 720;
+constexpr int kPanelHeight = 260;
+constexpr double kAxisLeft = 70;
+constexpr double kAxisRight = 700;
+constexpr double kAxisTop = 40;
+constexpr double kAxisBottom = 215;
+// With more epochs than this, the dots would hide the line.
+constexpr size_t kMostDots = 60;
+
+constexpr std::string_view kPlotStyle = R"(<style>
+text { font: 12px sans-serif; fill: #444 }
+.title { font-size: 14px; font-weight: bold; fill: #111 }
+line { stroke: #e2e2e2 }
+polyline { fill: none; stroke: currentColor; stroke-width: 2 }
+circle, .train text, .validation text { fill: currentColor }
+.train { color: #1f6fb2 }
+.validation { color: #c75b12 }
+</style>
+<rect width="100%" height="100%" fill="white"/>
+)";
+
+double in_tenths(double pixels) {
+  return std::round(pixels * 10) / 10;
+}
+
+// Maps numbers to pixels, and has ticks at round numbers.
+class PlotAxis {
+ public:
+  PlotAxis(double low, double high, double least_step, double from, double to)
+      : from_(from), to_(to) {
+    const double wanted = std::max((high - low) / 5, least_step);
+    const double decade = std::pow(10, std::floor(std::log10(wanted)));
+    step_ = decade * (wanted <= decade       ? 1
+                      : wanted <= 2 * decade ? 2
+                      : wanted <= 5 * decade ? 5
+                                             : 10);
+    first_ = std::floor(low / step_);
+    steps_ = std::max(static_cast<int>(std::ceil(high / step_) - first_), 1);
+  }
+
+  double pixel(double number) const {
+    return in_tenths(from_ + (to_ - from_) * (number / step_ - first_) / steps_);
+  }
+
+  std::vector<double> ticks() const {
+    return each(counting(0, steps_ + 1), [this](int step) { return (first_ + step) * step_; });
+  }
+
+ private:
+  double from_;
+  double to_;
+  double step_;
+  double first_;  // in steps
+  int steps_;
+};
+
+std::string plot_text(double x, double y, std::string_view anchor, std::string_view text) {
+  return str("<text x=\"", x, "\" y=\"", y, "\" text-anchor=\"", anchor, "\">", xml_text(text),
+             "</text>\n");
+}
+
+std::string axes_drawing(const PlotAxis& across, const PlotAxis& up) {
+  std::string svg = plot_text((kAxisLeft + kAxisRight) / 2, kAxisBottom + 36, "middle", "epoch");
+  for (double tick : across.ticks()) {
+    svg += plot_text(across.pixel(tick), kAxisBottom + 18, "middle",
+                     std::to_string(std::llround(tick)));
+  }
+  for (double tick : up.ticks()) {
+    const double y = up.pixel(tick);
+    svg += str("<line x1=\"", kAxisLeft, "\" x2=\"", kAxisRight, "\" y1=\"", y, "\" y2=\"", y,
+               "\"/>", plot_text(kAxisLeft - 8, in_tenths(y + 4), "end", metric_value_text(tick)));
+  }
+  return svg;
+}
+
+bool is_drawable(double value) {
+  return std::abs(value) < 1e300;
+}
+
+std::string curve_drawing(const Curve& curve, const PlotAxis& across, const PlotAxis& up,
+                          double legend_x) {
+  std::string points;
+  std::string dots;
+  for (size_t index = 0; index < curve.values.size(); ++index) {
+    if (!is_drawable(curve.values[index])) {
+      continue;
+    }
+    const double x = across.pixel(static_cast<double>(index + 1));
+    const double y = up.pixel(curve.values[index]);
+    points += str(x, ",", y, " ");
+    if (curve.values.size() <= kMostDots) {
+      dots += str("<circle r=\"3\" cx=\"", x, "\" cy=\"", y, "\"><title>epoch ", index + 1, ": ",
+                  metric_value_text(curve.values[index]), "</title></circle>\n");
+    }
+  }
+  const std::string legend = str(curve.split, " ", metric_value_text(curve.values.back()));
+  return str("<g class=\"", xml_text(curve.split), "\">\n<polyline points=\"", points, "\"/>\n",
+             dots, plot_text(legend_x, kAxisTop - 14, "end", legend), "</g>\n");
+}
+
+std::string panel_drawing(const std::string& metric, History curves) {
+  std::erase_if(curves,
+                [&](const Curve& curve) { return curve.metric != metric || curve.values.empty(); });
+  std::vector<double> values;
+  size_t epochs = 1;
+  for (const Curve& curve : curves) {
+    std::ranges::copy_if(curve.values, std::back_inserter(values), is_drawable);
+    epochs = std::max(epochs, curve.values.size());
+  }
+  const auto [low, high] = std::ranges::minmax(values.empty() ? std::vector{0.0} : values);
+  const PlotAxis across(1, static_cast<double>(epochs), 1, kAxisLeft, kAxisRight);
+  // Labels have four digits.
+  const PlotAxis up(low, high, std::max(std::abs(high) * 1e-3, 1e-12), kAxisBottom, kAxisTop);
+  std::string svg = str(R"(<text class="title" x=")", kAxisLeft, "\" y=\"", kAxisTop - 14, "\">",
+                        xml_text(metric), "</text>\n", axes_drawing(across, up));
+  for (size_t index = 0; index < curves.size(); ++index) {
+    const auto later = static_cast<double>(curves.size() - 1 - index);
+    svg += curve_drawing(curves[index], across, up, kAxisRight - 140 * later);
+  }
+  return svg;
+}
+
+}  // namespace
+
+std::string metric_value_text(double value) {
+  std::string text(32, ' ');
+  text.resize(std::snprintf(text.data(), text.size(), "%.4g", value));
+  return text;
+}
+
+std::string plot_curves(const History& history) {
+  std::vector<std::string> metrics;
+  std::string panels;
+  for (const Curve& curve : history) {
+    if (!contains(metrics, curve.metric)) {
+      panels += str("<g transform=\"translate(0 ", metrics.size() * kPanelHeight, ")\">\n",
+                    panel_drawing(curve.metric, history), "</g>\n");
+      metrics.push_back(curve.metric);
+    }
+  }
+  const size_t height = std::max<size_t>(metrics.size(), 1) * kPanelHeight;
+  return str(R"(<svg xmlns="http://www.w3.org/2000/svg" width=")", kPictureWidth, "\" height=\"",
+             height, "\" viewBox=\"0 0 ", kPictureWidth, " ", height, "\">\n", kPlotStyle, panels,
+             "</svg>\n");
+}
+
+}  // namespace graphrun::cli

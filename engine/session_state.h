@@ -1,0 +1,58 @@
+// What is inside a Session.
+#pragma once
+
+#include "engine/binding/inputs.h"
+#include "engine/binding/parameters.h"
+#include "engine/runtime/runtime.h"
+#include "engine/session_wrapping.h"
+
+namespace graphrun {
+
+// What a session shares with those that wrap it.
+struct SessionCore {
+  SessionCore(std::shared_ptr<Device> device, SessionOptions given_options)
+      : options(std::move(given_options)), runtime(std::move(device), options) {}
+
+  Arrays slots();
+
+  SessionOptions options;
+  Runtime runtime;
+  Builder builder{runtime};
+  Arrays initial_slots;
+};
+
+struct Session::State {
+  State(std::shared_ptr<const Model> given_model, std::shared_ptr<SessionCore> given_core,
+        SessionOptions given_options);
+
+  void bind(const std::vector<Named<TensorSpec>>& given, std::optional<StandIns> stand_ins);
+  void set_up_state();
+  void reset();
+  const CachedCall& recorded();
+  const Call& compiled();
+  void step_graph();
+  void step_eagerly();
+  std::vector<Named<TensorType>> output_types() const;
+  std::optional<std::vector<Named<TensorType>>> check(const std::vector<Named<TensorSpec>>& given,
+                                                      StandIns stand_ins);
+
+  std::shared_ptr<const Model> model;
+  std::shared_ptr<SessionCore> core;
+  SessionOptions options;
+  Runtime& runtime = core->runtime;
+  Builder& builder = core->builder;
+  std::unique_ptr<WrappedModel> wrapped;  // only in a wrapper's session
+  Interpreter interpreter;
+  std::optional<Sizes> sizes;
+  std::unique_ptr<ParameterSet> parameters;
+
+  Arrays inputs;
+  CallCache graphs{"model", Call::Kind::Function};
+  std::shared_ptr<const CachedCall> graph;  // for the current inputs
+  Value output_signature;
+  // The outputs come first in `results`. Both keep their capacity, so a step allocates nothing.
+  std::vector<Buffer> operands;
+  std::vector<Buffer> results;
+};
+
+}  // namespace graphrun

@@ -1,0 +1,98 @@
+#include "engine/train/checkpoint.h"
+
+#include <algorithm>
+
+#include "engine/ranks/shared_jobs.h"
+#include "format/safetensors.h"
+
+namespace graphrun {
+namespace {
+
+constexpr int64_t kCheckpointFormat = 1;
+
+template <typename Items>
+Tensor vector_tensor(DType dtype, const Items& items) {
+  Tensor tensor({dtype, {std::ssize(items)}});
+  std::ranges::copy(items, tensor.elements<typename Items::value_type>().begin());
+  return tensor;
+}
+
+void add_under(NamedTensors& all, std::string_view prefix, const NamedTensors& tensors) {
+  for (const auto& [name, tensor] : tensors) {
+    all.push_back({str(prefix, name), tensor});
+  }
+}
+
+NamedTensors tensors_under(const NamedTensors& all, std::string_view prefix) {
+  NamedTensors found;
+  for (const auto& [name, tensor] : all) {
+    if (name.starts_with(prefix)) {
+      found.push_back({name.substr(prefix.size()), tensor});
+    }
+  }
+  return found;
+}
+
+int64_t stored_count(const NamedTensors& all, const std::string& name) {
+  const auto found = std::ranges::find(all, name, &Named<Tensor>::name);
+  if (found == all.end() || found->value.type() != TensorType(DType::Int64, {}) ||
+      found->value.elements<int64_t>()[0] < 1) {
+    fail("it is not a state that train wrote, since it has no '", name, "'");
+  }
+  return found->value.elements<int64_t>()[0];
+}
+
+Checkpoint read_checkpoint(const NamedTensors& all) {
+  if (const int64_t format = stored_count(all, "format"); format > kCheckpointFormat) {
+    fail("format ", format, " is newer than this graphrun, which reads format ", kCheckpointFormat);
+  }
+  Checkpoint checkpoint{.epoch = stored_count(all, "epoch"),
+                        .state = {tensors_under(all, "model."), tensors_under(all, "optimizer.")}};
+  for (const auto& [name, text] : tensors_under(all, "setting.")) {
+    checkpoint.settings[name].assign(text.elements<char>().data(), text.count());
+  }
+  for (const auto& [name, stored] : tensors_under(all, "history.")) {
+    const size_t dot = name.find('.');
+    const Tensor curve = stored.cast(DType::Float64);
+    const std::span values = curve.elements<double>();
+    checkpoint.history.push_back(
+        {name.substr(0, dot), name.substr(dot + 1), {values.begin(), values.end()}});
+  }
+  return checkpoint;
+}
+
+}  // namespace
+
+NamedTensors Checkpoint::weights() const {
+  return tensors_under(state.model, "params.");
+}
+
+void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+  NamedTensors all = {{"format", Tensor::filled({DType::Int64, {}}, kCheckpointFormat)},
+                      {"epoch", Tensor::filled({DType::Int64, {}}, checkpoint.epoch)}};
+  for (const auto& [name, text] : checkpoint.settings) {
+    all.push_back({"setting." + name, vector_tensor(DType::UInt8, text)});
+  }
+  for (const Curve& curve : checkpoint.history) {
+    all.push_back({str("history.", curve.split, ".", curve.metric),
+                   vector_tensor(DType::Float64, curve.values)});
+  }
+  add_under(all, "model.", checkpoint.state.model);
+  add_under(all, "optimizer.", checkpoint.state.optimizer);
+  OutputFile file(path);
+  write_safetensors(file, all);
+  file.commit();
+}
+
+Checkpoint load_checkpoint(const std::filesystem::path& path, Ranks& ranks) {
+  const FileBytes bytes = ranks.is_first() ? read_file(path) : FileBytes();
+  try {
+    NamedTensors all = ranks.is_first() ? parse_safetensors(bytes) : NamedTensors();
+    copy_from_first(ranks, all);
+    return read_checkpoint(all);
+  } catch (const Error& error) {
+    fail("cannot resume from '", path.string(), "': ", error.what());
+  }
+}
+
+}  // namespace graphrun

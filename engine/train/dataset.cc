@@ -1,0 +1,149 @@
+#include "engine/train/dataset.h"
+
+#include <cmath>
+#include <cstring>
+#include <random>
+
+#include "engine/graph/lists.h"
+#include "engine/verify/batches.h"
+#include "format/input_file.h"
+#include "format/tensor_file.h"
+
+namespace graphrun {
+namespace {
+
+const TensorSpec* spec_named(const std::vector<Named<TensorSpec>>& specs, const std::string& name) {
+  const auto found = std::ranges::find(specs, name, &Named<TensorSpec>::name);
+  return found == specs.end() ? nullptr : &found->value;
+}
+
+bool is_table(const std::filesystem::path& path) {
+  return extension_of(path) == ".csv" || extension_of(path) == ".tsv";
+}
+
+// Text and generators need the dtype to be known beforehand; these have one of their own.
+bool may_be_mapped(const TensorSpec& source) {
+  if (const auto* file = std::get_if<TensorFile>(&source.data)) {
+    return extension_of(file->path) == ".npy" || extension_of(file->path) == ".safetensors";
+  }
+  return std::holds_alternative<Tensor>(source.data);
+}
+
+Tensor in_model_dtype(const Dataset::Input& input, const Tensor& values) {
+  if (values.dtype() == input.dtype) {
+    return values;
+  }
+  return realize({.data = values}, {.role = "input", .name = input.name, .dtype = input.dtype});
+}
+
+Tensor gather_rows(const Tensor& values, std::span<const int64_t> rows) {
+  Tensor gathered(with_rows(values.type(), std::ssize(rows)));
+  const int64_t row_bytes = values.type().bytes() / values.shape()[0];
+  std::byte* target = gathered.buffer().get();
+  for (int64_t row : rows) {
+    std::memcpy(target, values.buffer().get() + row * row_bytes, row_bytes);
+    target += row_bytes;
+  }
+  return gathered;
+}
+
+}  // namespace
+
+Dataset::Dataset(const Model& model, const std::vector<Named<TensorSpec>>& given,
+                 const ModelSettings& settings, std::shared_ptr<Device> host) {
+  const std::vector<bool> is_sliced = sliced_inputs(model);
+  // Converting a whole file would bring it into memory.
+  Model unconverted = model;
+  for (size_t index = 0; index < is_sliced.size(); ++index) {
+    auto& [name, declared] = unconverted.inputs[index];
+    const TensorSpec* source = spec_named(given, name);
+    if (is_sliced[index] && may_be_mapped(source != nullptr ? *source : declared)) {
+      declared.dtype.reset();
+    }
+  }
+  for (auto& [name, values] : make_inputs(unconverted, given, settings, std::move(host))) {
+    const size_t index = inputs_.size();
+    const DType dtype = model.inputs[index].value.dtype.value_or(values.dtype());
+    Input& input = inputs_.emplace_back(Input{name, values, dtype, is_sliced[index]});
+    if (values.type().with_dtype(dtype).bytes() < host_memory_limit() / 16) {
+      input.values = in_model_dtype(input, values);
+    }
+  }
+  if (size() == 0) {
+    fail("the input '", inputs_[0].name, "' has no rows: it is ", inputs_[0].values.type());
+  }
+}
+
+std::vector<Tensor> Dataset::batch(std::span<const int64_t> rows) const {
+  return each(inputs_, [&](const Input& input) {
+    return input.is_sliced ? in_model_dtype(input, gather_rows(input.values, rows)) : input.values;
+  });
+}
+
+Split Split::whole(Dataset data) {
+  Rows rows(data.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return {std::make_shared<const Dataset>(std::move(data)), std::move(rows)};
+}
+
+Split Split::hold_out(double fraction, uint64_t seed) {
+  const int64_t count =
+      std::max<int64_t>(std::llround(fraction * static_cast<double>(rows.size())), 1);
+  if (count >= std::ssize(rows)) {
+    fail("--validate ", fraction, " leaves nothing to train on, of ", counted(rows.size(), "row"));
+  }
+  const Rows order = shuffled(seed, 0);
+  Split held{data, part(order, 0, count)};
+  rows = part(order, count);
+  std::ranges::sort(held.rows);
+  std::ranges::sort(rows);
+  return held;
+}
+
+Rows Split::shuffled(uint64_t seed, int64_t epoch) const {
+  // The standard fixes what these two give, but not what std::shuffle does.
+  std::seed_seq seeds{seed, seed >> 32, static_cast<uint64_t>(epoch)};
+  std::mt19937_64 generator(seeds);
+  Rows order = rows;
+  for (size_t count = order.size(); count > 1; --count) {
+    std::swap(order[count - 1], order[generator() % count]);
+  }
+  return order;
+}
+
+std::vector<Named<TensorSpec>> inputs_from_file(const Model& model,
+                                                std::vector<Named<TensorSpec>> given,
+                                                const std::filesystem::path& file) {
+  const std::vector<bool> is_sliced = sliced_inputs(model);
+  std::vector<Named<TensorSpec>> stored;
+  if (!is_table(file)) {
+    stored = load_tensor_specs(file);
+  }
+  if (stored.size() == 1 && stored[0].name.empty()) {
+    stored[0].name = model.inputs[0].name;
+  }
+  for (size_t index = 0; index < is_sliced.size(); ++index) {
+    const auto& [name, declared] = model.inputs[index];
+    const TensorSpec* trained_on = spec_named(given, name);
+    TensorSpec spec = trained_on != nullptr ? *trained_on : declared;
+    auto* source = std::get_if<TensorFile>(&spec.data);
+    if (const TensorSpec* named = spec_named(stored, name)) {
+      spec = *named;
+    } else if (!is_sliced[index]) {
+      continue;
+    } else if (source != nullptr && is_table(source->path) == is_table(file) &&
+               (source->key || is_table(file))) {
+      source->path = file;
+    } else if (is_table(file)) {
+      fail("the input '", name, "' does not come from a table, so its columns in ", file.string(),
+           " are not known");
+    } else {
+      fail(file.string(), " has no tensor '", name, "' to validate with");
+    }
+    std::erase_if(given, [&](const auto& input) { return input.name == model.inputs[index].name; });
+    given.push_back({name, std::move(spec)});
+  }
+  return given;
+}
+
+}  // namespace graphrun

@@ -1,0 +1,79 @@
+#include "engine/verify/contestant.h"
+
+#include "engine/verify/model_cut.h"
+#include "format/model_file.h"
+#include "format/tensor_file.h"
+
+namespace graphrun {
+
+SessionMaker Contestant::sessions() const {
+  SessionOptions options{.mode = configuration_.mode,
+                         .fusion = configuration_.fusion,
+                         .settings = options_.settings,
+                         .deadline = options_.deadline};
+  options.settings.dims.clear();
+  if (!configuration_.weights.empty()) {
+    options.settings.weights = configuration_.weights;
+  }
+  return {options_.open_device(configuration_), options};
+}
+
+const Model& Contestant::model() {
+  if (!model_) {
+    model_ = load_model(configuration_.model);
+  }
+  return *model_;
+}
+
+TimedOutputs Contestant::run(const NamedTensors& inputs, const std::filesystem::path& name) {
+  if (configuration_.is_stored()) {
+    return {load_archive(stored_file(name))};
+  }
+  start_afresh(inputs);
+  if (configuration_.mode == Mode::Graph) {
+    session_->compile();
+  }
+  const auto start = std::chrono::steady_clock::now();
+  session_->step();
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  return {session_->outputs(), time.count()};
+}
+
+void Contestant::start_afresh(const NamedTensors& inputs) {
+  const std::vector<Named<TensorSpec>> given = inputs_for(model(), inputs);
+  std::vector<Shape> shapes;
+  for (const Named<Tensor>& input : inputs) {
+    shapes.push_back(input.value.shape());
+  }
+  if (session_ && (shapes == shapes_ || !has_state_sized_by_inputs(*model_))) {
+    session_->set_inputs(given);
+    session_->reset();
+    return;
+  }
+  // A session is kept only once its state is whole.
+  std::unique_ptr<Session> fresh = sessions().open(model_);
+  fresh->set_inputs(given);
+  earlier_graphs_ = graphs_compiled();
+  session_ = std::move(fresh);
+  shapes_ = std::move(shapes);
+}
+
+std::filesystem::path Contestant::stored_file(const std::filesystem::path& name) const {
+  const std::filesystem::path& place = configuration_.stored_outputs;
+  if (!std::filesystem::is_directory(place)) {
+    return place;
+  }
+  std::filesystem::path file = place / name.filename();
+  for (const char* extension : {".npz", ".safetensors", ".npy", ".json"}) {
+    if (!std::filesystem::exists(file)) {
+      file.replace_extension(extension);
+    }
+  }
+  if (!std::filesystem::exists(file)) {
+    fail("'", place.string(), "' holds no outputs named ", name.stem().string(),
+         ".npz, .safetensors, .npy or .json");
+  }
+  return file;
+}
+
+}  // namespace graphrun

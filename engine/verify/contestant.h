@@ -1,0 +1,43 @@
+// One configuration of one model in a comparison.
+#pragma once
+
+#include "engine/verify/batch_comparison.h"
+
+namespace graphrun {
+
+struct TimedOutputs {
+  NamedTensors tensors;
+  double ms = 0;
+};
+
+// It keeps its session, and so compiles once for many inputs.
+class Contestant {
+ public:
+  Contestant(const Configuration& configuration, std::shared_ptr<const Model> model,
+             const CompareOptions& options)
+      : configuration_(configuration), options_(options), model_(std::move(model)) {}
+
+  const Configuration& configuration() const { return configuration_; }
+  SessionMaker sessions() const;
+  const Model& model();
+
+  // `name` is that of the file that the inputs came from.
+  TimedOutputs run(const NamedTensors& inputs, const std::filesystem::path& name);
+
+  int64_t graphs_compiled() const {
+    return earlier_graphs_ + (session_ ? session_->stats().graphs_compiled : 0);
+  }
+
+ private:
+  void start_afresh(const NamedTensors& inputs);
+  std::filesystem::path stored_file(const std::filesystem::path& name) const;
+
+  const Configuration& configuration_;
+  const CompareOptions& options_;
+  std::shared_ptr<const Model> model_;  // null until the configuration's own is loaded
+  std::unique_ptr<Session> session_;
+  std::vector<Shape> shapes_;  // of the inputs that the session began with
+  int64_t earlier_graphs_ = 0;
+};
+
+}  // namespace graphrun
