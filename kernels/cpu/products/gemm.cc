@@ -20,7 +20,7 @@ namespace graphrun::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr int64_t kCacheLine = 64;
-constexpr int64_t kDeepest = 256;
+constexpr int64_t kDeepest = 384;
 // The odd line keeps the rows of a copy of a from competing for the same cache sets.
 constexpr int64_t kCopyStride = kDeepest + 16;
 
