@@ -47,7 +47,7 @@ struct Session::State {
   std::unique_ptr<ParameterSet> parameters;
 
   Arrays inputs;
-  CallCache graphs{"model", Call::Kind::Function};
+  CallCache graphs{"model", Call::Kind::Model};
   std::shared_ptr<const CachedCall> graph;  // for the current inputs
   Value output_signature;
   // The outputs come first in `results`. Both keep their capacity, so a step allocates nothing.

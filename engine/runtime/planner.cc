@@ -199,18 +199,23 @@ class Planner {
                    Action& action) {
     const ValueId output = node.outputs[index];
     Store& store = program.stores[index];
+    std::optional<int> best;
     for (int buffer = 0; buffer < std::ssize(is_free); ++buffer) {
       const Storage& old = storages_[home(node.inputs[buffer])];
       // A temporary is better off in the arena than in a buffer that may not be free after all.
+      // What escapes is better off in such a buffer, as it may be the parameter that it replaces.
       if (is_free[buffer] && old.bytes == graph_.types[output].bytes() &&
-          (!old.is_shared || needs_[output].escapes) && moves_in_step(program, store, buffer)) {
-        is_free[buffer] = false;
-        store.may_overwrite = buffer;
-        take_over(output, node.inputs[buffer], false, action);
-        return true;
+          (!old.is_shared || needs_[output].escapes) && moves_in_step(program, store, buffer) &&
+          (!best || (old.is_shared && !storages_[home(node.inputs[*best])].is_shared))) {
+        best = buffer;
       }
     }
-    return false;
+    if (best) {
+      is_free[*best] = false;
+      store.may_overwrite = best;
+      take_over(output, node.inputs[*best], false, action);
+    }
+    return best.has_value();
   }
 
   std::vector<Register> registers_of(const ValueIds& values) const {

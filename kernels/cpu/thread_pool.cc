@@ -6,11 +6,12 @@
 
 #include "kernels/tensor/error.h"
 #include "kernels/tensor/machine.h"
+#include "kernels/tensor/shape.h"
 
 namespace graphrun::cpu {
 namespace {
 
-constexpr int64_t kTasksPerThread = 16;
+constexpr int64_t kTasksPerThread = 32;
 // Waking a sleeper takes longer than most gaps between two kernels.
 constexpr std::chrono::microseconds kSpinTime(300);
 
@@ -42,8 +43,9 @@ bool spin_until(Condition is_met) {
 ThreadPool::ThreadPool(int threads) : size_(threads), scratch_(1) {}
 
 ThreadPool::~ThreadPool() {
-  unclaimed_ = -1;
-  unclaimed_.notify_all();
+  is_stopping_ = true;
+  ++jobs_begun_;
+  jobs_begun_.notify_all();
   for (std::thread& worker : workers_) {
     worker.join();
   }
@@ -74,6 +76,9 @@ void ThreadPool::reserve_common(int64_t bytes) {
 }
 
 void ThreadPool::start_workers() {
+  if (shares_.empty()) {
+    shares_ = std::vector<Share>(size_);
+  }
   while (std::ssize(scratch_) < size_) {
     scratch_.push_back(allocate_host(scratch_bytes_));
   }
@@ -92,8 +97,15 @@ void ThreadPool::share(const Job& job, int64_t cost) {
   job_.tasks =
       std::min({job.count, size_ * kTasksPerThread, job.count * cost / (kWorthSharing / 4)});
   unfinished_ = static_cast<int32_t>(job_.tasks);
-  unclaimed_ = static_cast<int32_t>(job_.tasks);
-  unclaimed_.notify_all();
+  const auto first_task = [this, tasks = job_.tasks](int thread) {
+    return static_cast<int32_t>(divide_up(tasks * thread, size_));
+  };
+  for (int thread = 0; thread < size_; ++thread) {
+    shares_[thread].left.store({first_task(thread), first_task(thread + 1)},
+                               std::memory_order_release);
+  }
+  ++jobs_begun_;
+  jobs_begun_.notify_all();
   run_tasks(0);
   while (!spin_until([&] { return unfinished_ == 0; })) {
     std::this_thread::yield();
@@ -104,33 +116,49 @@ void ThreadPool::share(const Job& job, int64_t cost) {
 }
 
 void ThreadPool::serve(int thread) {
-  while (unclaimed_ >= 0) {
+  for (uint32_t seen = jobs_begun_; !is_stopping_; seen = jobs_begun_) {
     run_tasks(thread);
-    if (!spin_until([&] { return unclaimed_ != 0; })) {
-      unclaimed_.wait(0);
+    if (!spin_until([&] { return jobs_begun_ != seen; })) {
+      jobs_begun_.wait(seen);
     }
   }
 }
 
+std::optional<int32_t> ThreadPool::Share::take(bool is_owner) {
+  for (Range seen = left; seen.begin < seen.end;) {
+    const Range rest = is_owner ? Range{seen.begin + 1, seen.end} : Range{seen.begin, seen.end - 1};
+    if (left.compare_exchange_weak(seen, rest)) {
+      return is_owner ? seen.begin : rest.end;
+    }
+  }
+  return std::nullopt;
+}
+
 void ThreadPool::run_tasks(int thread) {
-  for (int32_t left = unclaimed_; left > 0;) {
-    if (!unclaimed_.compare_exchange_weak(left, left - 1)) {
-      continue;
+  for (int distance = 0; distance < size_; ++distance) {
+    Share& share = shares_[(thread + distance) % size_];
+    int32_t done = 0;
+    while (const std::optional<int32_t> task = share.take(distance == 0)) {
+      run_task(*task, thread);
+      ++done;
     }
-    // The job cannot end, and so cannot change, while this task is unfinished.
-    const int64_t task = job_.tasks - left;
-    try {
-      job_.run_range(job_.context, job_.count * task / job_.tasks,
-                     job_.count * (task + 1) / job_.tasks, scratch_[thread].get());
-    } catch (...) {
-      const std::scoped_lock lock(failure_mutex_);
-      if (!failure_ || task < failed_task_) {
-        failure_ = std::current_exception();
-        failed_task_ = task;
-      }
+    if (done > 0) {
+      unfinished_ -= done;
     }
-    --unfinished_;
-    left = unclaimed_;
+  }
+}
+
+// The job cannot end, and so cannot change, while this task is unfinished.
+void ThreadPool::run_task(int32_t task, int thread) {
+  try {
+    job_.run_range(job_.context, job_.count * task / job_.tasks,
+                   job_.count * (task + 1) / job_.tasks, scratch_[thread].get());
+  } catch (...) {
+    const std::scoped_lock lock(failure_mutex_);
+    if (!failure_ || task < failed_task_) {
+      failure_ = std::current_exception();
+      failed_task_ = task;
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -55,10 +56,25 @@ class ThreadPool {
     int64_t tasks = 0;
   };
 
+  // The tasks of one thread that nobody has begun. It takes them from the front, so that it meets
+  // the same memory in each kernel and finds that in its own cache; idle threads take from the
+  // back.
+  struct alignas(64) Share {
+    struct alignas(8) Range {
+      int32_t begin = 0;
+      int32_t end = 0;
+    };
+
+    std::optional<int32_t> take(bool is_owner);
+
+    std::atomic<Range> left;
+  };
+
   void share(const Job& job, int64_t cost);
   void start_workers();
   void serve(int thread);
   void run_tasks(int thread);
+  void run_task(int32_t task, int thread);
 
   int size_;
   int64_t scratch_bytes_ = 0;
@@ -66,10 +82,12 @@ class ThreadPool {
   int64_t common_bytes_ = 0;
   Buffer common_;
   std::vector<std::thread> workers_;
+  std::vector<Share> shares_;
 
   Job job_{};
   // The caller waits for tasks, never for workers, so a descheduled worker holds nobody up.
-  alignas(64) std::atomic<int32_t> unclaimed_ = 0;  // -1 stops the workers
+  alignas(64) std::atomic<uint32_t> jobs_begun_ = 0;
+  std::atomic<bool> is_stopping_ = false;
   alignas(64) std::atomic<int32_t> unfinished_ = 0;
 
   std::mutex failure_mutex_;

@@ -13,7 +13,7 @@ BlockGrid::BlockGrid(const ProductSizes& sizes, const Limits& limits, const Gemm
       down_(divide_up(row_tiles_, std::max<int64_t>(limits.rows / tile_rows_, 1))),
       across_(divide_up(column_tiles_, divide_up(limits.columns, tile_columns_))) {
   constexpr int64_t kLeastBlockCost = 1 << 15;
-  constexpr int64_t kEnoughPerThread = 8;
+  constexpr int64_t kEnoughPerThread = 24;
   const auto block_cost = [&] {
     // Even one row takes the time of reading b.
     return std::max<int64_t>(sizes.rows / down_, 4) * (sizes.columns / across_) *

@@ -24,19 +24,31 @@ constexpr int64_t kDeepest = 384;
 // The odd line keeps the rows of a copy of a from competing for the same cache sets.
 constexpr int64_t kCopyStride = kDeepest + 16;
 
-// Asks for memory a little at a time, since the processor can wait for only a few lines at once.
+// Spreads requests for memory over a run of tiles, since the processor can wait for only a few
+// lines at once.
 class Prefetcher {
  public:
-  Prefetcher(const MemoryRuns& runs, int64_t steps)
-      : runs_(runs),
-        lines_at_once_(divide_up(runs.count * divide_up(runs.length, kCacheLine), steps)) {}
+  Prefetcher(const MemoryRuns& runs, int64_t tiles, int64_t depth) : runs_(runs) {
+    if (runs.count == 1) {
+      fetches_in_tile_ = std::max<int64_t>(depth / kStepsPerFetch, 1);
+      stride_in_tile_ = std::min(divide_up(runs.length, tiles * fetches_in_tile_), kCacheLine);
+    } else if (runs.count > 1) {
+      lines_before_tile_ = divide_up(runs.count * divide_up(runs.length, kCacheLine), tiles);
+    }
+  }
 
-  void step() {
-    for (int64_t line = 0; line < lines_at_once_ && run_ < runs_.count; ++line) {
+  // The micro-kernel itself can follow one run; pieces of several are asked for ahead of it.
+  template <typename T>
+  void prepare(Tile<T>& tile) {
+    const auto* start = static_cast<const std::byte*>(runs_.start);
+    tile.upcoming =
+        stride_in_tile_ > 0 ? start + offset_ : reinterpret_cast<const std::byte*>(tile.a);
+    tile.upcoming_stride = stride_in_tile_;
+    offset_ += fetches_in_tile_ * stride_in_tile_;
+    for (int64_t line = 0; line < lines_before_tile_ && run_ < runs_.count; ++line) {
       // The end of a line's worth, since the start of a run is often in a line already seen.
       offset_ += kCacheLine;
-      __builtin_prefetch(
-          static_cast<const std::byte*>(runs_.start) + run_ * runs_.stride + offset_ - 1, 0, 2);
+      __builtin_prefetch(start + run_ * runs_.stride + offset_ - 1, 0, 2);
       if (offset_ >= runs_.length) {
         offset_ = 0;
         ++run_;
@@ -46,7 +58,9 @@ class Prefetcher {
 
  private:
   MemoryRuns runs_;
-  int64_t lines_at_once_;
+  int64_t fetches_in_tile_ = 0;
+  int64_t stride_in_tile_ = 0;
+  int64_t lines_before_tile_ = 0;
   int64_t run_ = 0;
   int64_t offset_ = 0;
 };
@@ -95,7 +109,7 @@ void multiply_part(const GemmBlock& part, T* scratch) {
     const int64_t next = column + kTileColumns<T>;
     Prefetcher prefetcher(
         next < part.n ? memory_of(part.b.from(0, next), part.k, kTileColumns<T>) : part.upcoming,
-        tiles);
+        tiles, part.k);
     for (int64_t row = 0; row < part.m;) {
       // A tile of one or two rows would wait for its own sums, so the last two share the rest.
       const int64_t left = part.m - row;
@@ -104,7 +118,7 @@ void multiply_part(const GemmBlock& part, T* scratch) {
                                                    : left / 2;
       tile.a = static_cast<const T*>(a.data) + row * a.row_stride;
       tile.c = static_cast<T*>(part.c) + row * part.c_stride + column;
-      prefetcher.step();
+      prefetcher.prepare(tile);
       multiply_rows(tile, height);
       row += height;
     }
@@ -135,32 +149,14 @@ void multiply_block(const GemmBlock& block, std::byte* scratch) {
   }
 }
 
-// Each panel from end to end, which is the order of memory.
-template <typename T>
-void multiply_by_panels(const GemmBlock& block) {
-  constexpr int64_t kLongestSum = 4096;
-  Tile<T> tile{.a_stride = block.a.row_stride, .c_stride = block.c_stride};
-  for (int64_t column = 0; column < block.n; column += kTileColumns<T>) {
-    tile.c = static_cast<T*>(block.c) + column;
-    tile.columns = std::min(kTileColumns<T>, block.n - column);
-    for (int64_t first = 0; first < block.k; first += kLongestSum) {
-      tile.a = static_cast<const T*>(block.a.data) + first;
-      tile.panel = static_cast<const T*>(block.b.from(first, column).data);
-      tile.depth = std::min(kLongestSum, block.k - first);
-      tile.adds_to_c = block.accumulates || first > 0;
-      multiply_rows(tile, block.m);
-    }
-  }
-}
-
 template <typename T>
 void multiply_thin(const GemmBlock& block, std::byte* scratch) {
   const bool has_rows = block.a.column_stride == 1;
-  if (block.b.is_packed && has_rows) {
+  if (block.b.is_packed) {
     multiply_by_panels<T>(block);
-  } else if (!block.b.is_packed && block.b.row_stride == 1 && has_rows) {
+  } else if (block.b.row_stride == 1 && has_rows) {
     with_stored<T>(block.b, [&](const auto* b) HWY_ATTR { multiply_by_columns<T>(block, b); });
-  } else if (!block.b.is_packed && block.b.column_stride == 1) {
+  } else if (block.b.column_stride == 1) {
     with_stored<T>(block.b, [&](const auto* b) HWY_ATTR {
       multiply_by_rows(block, b, reinterpret_cast<T*>(scratch));
     });

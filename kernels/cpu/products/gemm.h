@@ -63,7 +63,7 @@ struct Gemm {
 
   static constexpr int64_t kMostThinRows = 3;
   // More rows than this at once do not stay in the second-level cache.
-  static constexpr int64_t kBlockRows = 192;
+  static constexpr int64_t kBlockRows = 144;
 
   Multiply for_rows(int64_t rows) const { return rows <= kMostThinRows ? multiply_thin : multiply; }
   Matrix panels(const void* data, int64_t rows, DType dtype = DType::Float32) const {

@@ -14,7 +14,7 @@ namespace graphrun::cpu::HWY_NAMESPACE {
 // The products of one row with kCount columns that each have contiguous elements.
 template <int64_t kCount, typename T, typename Stored>
 HWY_INLINE void multiply_columns(const T* a, const Stored* b, int64_t stride, int64_t depth, T* c,
-                                 bool adds) {
+                                 int64_t c_stride, bool adds) {
   const Tag<T> d;
   std::array<Vector<T>, kCount> sums;
 #pragma GCC unroll 8
@@ -26,7 +26,6 @@ HWY_INLINE void multiply_columns(const T* a, const Stored* b, int64_t stride, in
     const Vector<T> left = hn::LoadU(d, a + step);
 #pragma GCC unroll 8
     for (int64_t column = 0; column < kCount; ++column) {
-      __builtin_prefetch(b + (column + kCount) * stride + step);
       sums[column] =
           hn::MulAdd(left, Storage<Stored>::load(b + column * stride + step), sums[column]);
     }
@@ -39,26 +38,29 @@ HWY_INLINE void multiply_columns(const T* a, const Stored* b, int64_t stride, in
           hn::LoadU(d, a + step) * Storage<Stored>::load(b + column * stride + step);
       sums[column] += hn::IfThenElseZero(is_inside, last);
     }
-    c[column] = fold_lanes<Op::Add>(sums[column]) + (adds ? c[column] : 0);
+    c[column * c_stride] = fold_lanes<Op::Add>(sums[column]) + (adds ? c[column * c_stride] : 0);
   }
 }
 
+// Memory is read fastest in several long streams at once, so the columns lie far apart.
 template <typename T, typename Stored>
 void multiply_by_columns(const GemmBlock& block, const Stored* b) {
   constexpr int64_t kTogether = 4;
   const int64_t stride = block.b.column_stride;
-  for (int64_t column = 0; column < block.n;) {
-    const bool is_whole = column + kTogether <= block.n;
+  const int64_t apart = block.n / kTogether;
+  const auto multiply = [&](auto count, int64_t column) HWY_ATTR {
     for (int64_t row = 0; row < block.m; ++row) {
-      const T* a = static_cast<const T*>(block.a.from(row, 0).data);
-      T* c = static_cast<T*>(block.c) + row * block.c_stride + column;
-      if (is_whole) {
-        multiply_columns<kTogether>(a, b + column * stride, stride, block.k, c, block.accumulates);
-      } else {
-        multiply_columns<1>(a, b + column * stride, stride, block.k, c, block.accumulates);
-      }
+      multiply_columns<count()>(static_cast<const T*>(block.a.from(row, 0).data),
+                                b + column * stride, apart * stride, block.k,
+                                static_cast<T*>(block.c) + row * block.c_stride + column, apart,
+                                block.accumulates);
     }
-    column += is_whole ? kTogether : 1;
+  };
+  for (int64_t column = 0; column < apart; ++column) {
+    multiply(std::integral_constant<int64_t, kTogether>(), column);
+  }
+  for (int64_t column = apart * kTogether; column < block.n; ++column) {
+    multiply(std::integral_constant<int64_t, 1>(), column);
   }
 }
 
@@ -109,6 +111,64 @@ void multiply_by_rows(const GemmBlock& block, const Stored* b, T* sums) {
                          .columns = columns,
                          .adds_to_c = block.accumulates};
     store_edge(result, sums, block.m, width);
+  }
+}
+
+// The same holds for panels, and then no sum waits for the one before.
+inline constexpr int64_t kPanelsTogether = 8 / kTileVectors;
+
+template <typename T>
+HWY_INLINE void multiply_panels(const Matrix& a,
+                                const std::array<const T*, kPanelsTogether>& panels, int64_t depth,
+                                T* results) {
+  constexpr int64_t kSums = kPanelsTogether * kTileVectors;
+  const Tag<T> d;
+  std::array<Vector<T>, kSums> sums;
+#pragma GCC unroll 8
+  for (Vector<T>& sum : sums) {
+    sum = hn::Zero(d);
+  }
+  for (int64_t step = 0; step < depth; ++step) {
+    const Vector<T> factor = hn::Set(d, static_cast<const T*>(a.data)[step * a.column_stride]);
+#pragma GCC unroll 8
+    for (int64_t index = 0; index < kSums; ++index) {
+      const int64_t column = index % kTileVectors * kLanes<T>;
+      const T* b = panels[index / kTileVectors] + step * kTileColumns<T> + column;
+      sums[index] = hn::MulAdd(factor, hn::Load(d, b), sums[index]);
+    }
+  }
+#pragma GCC unroll 8
+  for (int64_t index = 0; index < kSums; ++index) {
+    hn::StoreU(sums[index], d, results + index * kLanes<T>);
+  }
+}
+
+// Each panel from end to end, which is the order of memory.
+template <typename T>
+void multiply_by_panels(const GemmBlock& block) {
+  constexpr int64_t kLongestSum = 4096;
+  const int64_t apart = round_up(divide_up(block.n, kPanelsTogether), kTileColumns<T>);
+  std::array<T, kPanelsTogether * kTileColumns<T>> sums;
+  std::array<const T*, kPanelsTogether> panels;
+  for (int64_t column = 0; column < apart; column += kTileColumns<T>) {
+    const int64_t count = divide_up(block.n - column, apart);
+    for (int64_t first = 0; first < block.k; first += kLongestSum) {
+      for (int64_t index = 0; index < kPanelsTogether; ++index) {
+        panels[index] =
+            static_cast<const T*>(block.b.from(first, column + index % count * apart).data);
+      }
+      for (int64_t row = 0; row < block.m; ++row) {
+        multiply_panels(block.a.from(row, first), panels, std::min(kLongestSum, block.k - first),
+                        sums.data());
+        for (int64_t index = 0; index < count; ++index) {
+          const int64_t own = column + index * apart;
+          const Tile<T> result{.c = static_cast<T*>(block.c) + row * block.c_stride + own,
+                               .columns = std::min(kTileColumns<T>, block.n - own),
+                               .adds_to_c = block.accumulates || first > 0};
+          store_edge(result, &sums[index * kTileColumns<T>], 1, 0);
+        }
+      }
+    }
   }
 }
 

@@ -15,6 +15,8 @@ inline constexpr int64_t kTileRows = 6;
 // With 32 registers there is room for twice the columns.
 inline constexpr int64_t kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
 
+inline constexpr int64_t kStepsPerFetch = 4;
+
 template <typename T>
 inline constexpr int64_t kTileColumns = kTileVectors* kLanes<T>;
 
@@ -28,6 +30,9 @@ struct Tile {
   int64_t c_stride;
   int64_t columns;
   bool adds_to_c;
+  // Memory to fetch meanwhile: one address every kStepsPerFetch steps, so many bytes apart.
+  const std::byte* upcoming;
+  int64_t upcoming_stride;
 };
 
 // Stores the first `count` lanes, or all.
@@ -70,8 +75,7 @@ HWY_NOINLINE void multiply_tile(const Tile<T>& tile) {
   }
   const T* panel = tile.panel;
   const int64_t depth = tile.depth;
-#pragma GCC unroll 4
-  for (int64_t step = 0; step < depth; ++step) {
+  const auto take_step = [&](int64_t step) HWY_ATTR __attribute__((always_inline)) {
 #pragma GCC unroll 8
     for (int64_t row = 0; row < kHeight; ++row) {
       const Vector<T> a = hn::Set(d, rows[row][step]);
@@ -81,6 +85,20 @@ HWY_NOINLINE void multiply_tile(const Tile<T>& tile) {
         sums[row * kWidth + v] = hn::MulAdd(a, b, sums[row * kWidth + v]);
       }
     }
+  };
+  const std::byte* upcoming = tile.upcoming;
+  const int64_t upcoming_stride = tile.upcoming_stride;
+  int64_t step = 0;
+  for (; step + kStepsPerFetch <= depth; step += kStepsPerFetch) {
+    __builtin_prefetch(upcoming, 0, 2);
+    upcoming += upcoming_stride;
+#pragma GCC unroll 4
+    for (int64_t later = 0; later < kStepsPerFetch; ++later) {
+      take_step(step + later);
+    }
+  }
+  for (; step < depth; ++step) {
+    take_step(step);
   }
   const auto each_sum = [&](T* corner, int64_t stride, auto visit) HWY_ATTR {
 #pragma GCC unroll 32
