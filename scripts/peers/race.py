@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -142,23 +143,29 @@ class Track:
         result.ms = {n: ms / (1 if n == LIMIT else row.repeats) for n, ms in result.ms.items()}
         return result
 
+    def difference_from_ref(self, model: Path, mode: str) -> str:
+        try:
+            output_of([self.program, "compare", model, "--config", f"mode={mode}", "--no-search"])
+        except CannotRun as reason:
+            return f"it differs from `ref`: {reason}"
+        return ""
+
     def run_variants(self, name: str) -> Result:
         """Each kind's time for as many elements as the listed model has, which is under OURS."""
         texts = {kind: variants.variant_text(name, kind) for kind in variants.kinds_of(name)}
         texts[OURS] = models.model_text(name)
         mode = "pynative" if name == "dispatch" else "graph"
-        result, contestants = Result(), {}
+        files = {kind: self.folder / f"{name}.{kind}.yaml" for kind in texts}
         for kind, text in texts.items():
-            model = self.folder / f"{name}.{kind}.yaml"
-            model.write_text(text)
-            contestants[kind] = Steady([self.program, "bench", model, "--mode", mode])
-            try:
-                if kind != OURS:
-                    output_of(
-                        [self.program, "compare", model, "--config", f"mode={mode}", "--no-search"]
-                    )
-            except CannotRun as reason:
-                result.absent[kind] = f"it differs from `ref`: {reason}"
+            files[kind].write_text(text)
+        kinds = variants.kinds_of(name)
+        with ThreadPoolExecutor() as pool:  # `ref` is slow, and uses one core
+            faults = pool.map(lambda kind: self.difference_from_ref(files[kind], mode), kinds)
+        result = Result(absent={k: fault for k, fault in zip(kinds, faults, strict=True) if fault})
+        contestants = {
+            kind: Steady([self.program, "bench", file, "--mode", mode])
+            for kind, file in files.items()
+        }
         self.take_turns(contestants, result)
         result.failed = bool(result.absent)
         for kind in result.ms:

@@ -36,7 +36,7 @@ def parse_options() -> argparse.Namespace:
     )
     add("--threads", type=int, choices=range(1, cores + 1), default=cores, metavar="N")
     add("--rounds", type=int, default=3, help="turns for each; the best median counts (default 3)")
-    add("--seconds", type=float, default=0.2, help="the length of a turn (default 0.2)")
+    add("--seconds", type=float, default=0.15, help="the length of a turn (default 0.15)")
     add("--write", action="store_true", help="also put the tables and chart in docs/performance.md")
     options = parser.parse_args()
     if options.rounds < 1 or not options.seconds > 0:
