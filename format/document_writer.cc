@@ -85,6 +85,37 @@ std::string block_text(const DataNode& node, const std::string& indent) {
   return join(lines, "\n" + indent);
 }
 
+std::string json_scalar(const DataNode& node) {
+  if (node.is_null() || node.is_text()) {
+    return node.is_null() ? "null" : json_string(node.text("a text"));
+  }
+  const Scalar& number = node.number()->value;
+  const std::string digits = std::visit([](auto value) { return to_text(value); }, number);
+  return std::isfinite(scalar_as<double>(number)) ? digits : json_string(digits);
+}
+
+std::string json_value(const DataNode& node, const std::string& indent, bool is_on_a_line) {
+  if (!node.is_mapping() && !node.is_list()) {
+    return json_scalar(node);
+  }
+  is_on_a_line = is_on_a_line || (!indent.empty() && fits_on_a_line(node));
+  const std::string deeper = indent + "  ";
+  std::vector<std::string> parts;
+  if (node.is_mapping()) {
+    for (const DataNode::Entry& entry : node.entries("a mapping")) {
+      parts.push_back(
+          str(json_string(entry.key), ": ", json_value(entry.value, deeper, is_on_a_line)));
+    }
+  } else {
+    for (const DataNode& item : node.items("a list")) {
+      parts.push_back(json_value(item, deeper, is_on_a_line));
+    }
+  }
+  const std::string inside =
+      is_on_a_line ? join(parts) : str("\n", deeper, join(parts, ",\n" + deeper), "\n", indent);
+  return node.is_mapping() ? str("{", inside, "}") : str("[", inside, "]");
+}
+
 bool is_empty_node(const DataNode& node) {
   if (node.is_mapping()) {
     return node.entries("a mapping").empty();
@@ -122,6 +153,10 @@ MappingBuilder& MappingBuilder::add_unless_empty(std::string key, DataNode value
 std::string yaml_text(const DataNode& document) {
   const bool has_entries = document.is_mapping() && !is_empty_node(document);
   return (has_entries ? block_text(document, "") : flow_text(document, false)) + "\n";
+}
+
+std::string json_text(const DataNode& document) {
+  return json_value(document, "", false) + "\n";
 }
 
 }  // namespace graphrun

@@ -1,4 +1,4 @@
-// Builds a document, and writes it as YAML.
+// Builds a document, and writes it as YAML or JSON.
 #pragma once
 
 #include <string>
@@ -29,5 +29,7 @@ class MappingBuilder {
 
 // It reads back as the same document, whatever its texts hold.
 std::string yaml_text(const DataNode& document);
+// The same, but NaN and the infinities become the strings "nan", "inf" and "-inf".
+std::string json_text(const DataNode& document);
 
 }  // namespace graphrun

@@ -106,7 +106,12 @@ DataNode tensor_mapping_node(const TensorSpec& spec, const std::filesystem::path
 
 DataNode parameter_node(const ParameterDeclaration& parameter,
                         const std::filesystem::path& folder) {
-  MappingBuilder mapping(tensor_mapping_node(parameter.tensor, folder));
+  const TensorSpec& tensor = parameter.tensor;
+  if (tensor.dtype && tensor.shape && !tensor.has_data() && !parameter.like &&
+      !parameter.trainable) {
+    return tensor_document(tensor, folder);
+  }
+  MappingBuilder mapping(tensor_mapping_node(tensor, folder));
   if (parameter.like) {
     mapping.add("like", text_node(parameter.like->group));
   }
@@ -206,9 +211,11 @@ DataNode tensor_document(const TensorSpec& spec, const std::filesystem::path& fo
 
 DataNode model_document(const Model& model, const std::filesystem::path& folder) {
   const auto constant = [](const Named<PlainData>& entry) { return plain_data_node(entry.value); };
-  const auto input = [&](const Named<TensorSpec>& entry) {
-    return tensor_document(entry.value, folder);
-  };
+  // An input from ONNX may have another name outside than the one that statements use.
+  MappingBuilder inputs;
+  for (size_t index = 0; index < model.inputs.size(); ++index) {
+    inputs.add(model.main.inputs[index].name, tensor_document(model.inputs[index].value, folder));
+  }
   const auto parameter = [&](const ParameterDeclaration& entry) {
     return parameter_node(entry, folder);
   };
@@ -216,7 +223,7 @@ DataNode model_document(const Model& model, const std::filesystem::path& folder)
       .add_unless_empty("name", text_node(model.name))
       .add_unless_empty("doc", text_node(model.doc))
       .add_unless_empty("constants", mapping_of(model.constants, constant))
-      .add_unless_empty("inputs", mapping_of(model.inputs, input))
+      .add_unless_empty("inputs", inputs.node())
       .add_unless_empty("weights",
                         model.weights ? path_node(model.weights->path, folder) : DataNode())
       .add_unless_empty("params", mapping_of(model.parameters, parameter))

@@ -5,6 +5,7 @@
 #include "format/expression_reader.h"
 #include "format/input_file.h"
 #include "format/model_file.h"
+#include "format/onnx/test_layout.h"
 #include "format/tensor_file.h"
 #include "format/tensor_reader.h"
 
@@ -121,6 +122,9 @@ std::optional<double> ToleranceSetting::for_output(std::string name) const {
 }
 
 std::shared_ptr<const Model> TestCase::load_model() const {
+  if (loaded_model) {
+    return loaded_model;
+  }
   if (model.is_mapping()) {
     return read_model(model);
   }
@@ -128,6 +132,9 @@ std::shared_ptr<const Model> TestCase::load_model() const {
 }
 
 std::vector<Named<TensorSpec>> TestCase::load_inputs() const {
+  if (loaded_model) {
+    return loaded_inputs;
+  }
   if (inputs.is_text()) {
     return at_span(inputs.span(), [&] { return load_tensor_specs(inputs.path("'inputs'")); });
   }
@@ -161,6 +168,32 @@ std::vector<TestCase> read_cases(const DataNode& document) {
   std::vector<TestCase> cases;
   for (const DataNode& node : tests.items("'tests'")) {
     cases.push_back(read_case(node, model != nullptr ? *model : document, cases.size() + 1));
+  }
+  return cases;
+}
+
+std::vector<TestCase> read_onnx_data_sets(const TestCase& test) {
+  const std::filesystem::path folder = test.onnx_data_sets.front().parent_path();
+  TestCase pattern{
+      .rtol = {1e-3}, .atol = {1e-7}, .loaded_model = load_model(folder / "model.onnx")};
+  if (std::filesystem::exists(folder / "data.json")) {
+    const DataNode settings = load_document(folder / "data.json");
+    pattern.rtol =
+        settings.find("rtol") != nullptr ? read_tolerance(settings, "rtol") : pattern.rtol;
+    pattern.atol =
+        settings.find("atol") != nullptr ? read_tolerance(settings, "atol") : pattern.atol;
+  }
+  std::vector<TestCase> cases;
+  for (const std::filesystem::path& data_set : test.onnx_data_sets) {
+    TestCase& added = cases.emplace_back(pattern);
+    added.name = data_set.filename();
+    added.loaded_inputs = load_onnx_inputs(data_set, *pattern.loaded_model);
+    for (const auto& [name, tensor] : load_onnx_outputs(data_set, *pattern.loaded_model)) {
+      added.expected.push_back({name, {.dtype = tensor.dtype(), .data = tensor}});
+      if (tensor.dtype() == DType::BFloat16) {
+        added.rtol.by_output[name] = std::max(*pattern.rtol.for_output(name), 0x1p-6);
+      }
+    }
   }
   return cases;
 }

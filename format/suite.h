@@ -40,6 +40,11 @@ struct TestCase {
   ToleranceSetting atol;
   bool runs_in_graph_mode = true;
   bool runs_in_pynative_mode = true;
+  // A case in ONNX's layout has only these; read_onnx_data_sets() gives the cases that they hold.
+  std::vector<std::filesystem::path> onnx_data_sets;
+  // In place of `model` and `inputs`.
+  std::shared_ptr<const Model> loaded_model;
+  std::vector<Named<TensorSpec>> loaded_inputs;
 
   std::shared_ptr<const Model> load_model() const;
   std::vector<Named<TensorSpec>> load_inputs() const;
@@ -51,5 +56,8 @@ bool is_testable(const DataNode& document);
 
 // A file that no case will load as its model is checked for form here: `tests` may be misspelt.
 std::vector<TestCase> read_cases(const DataNode& document);
+
+// One case for each data set, named after it, with ONNX's tolerances.
+std::vector<TestCase> read_onnx_data_sets(const TestCase& test);
 
 }  // namespace graphrun

@@ -3,11 +3,25 @@
 Run it as `python3 scripts/expected_operators.py`, with both installed, and commit the result.
 """
 
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from expected import arranging, binary, indexing, layers, products, reductions, state, unary
+from expected import (
+    arranging,
+    binary,
+    further,
+    indexing,
+    layers,
+    products,
+    quantisation,
+    recurrent,
+    reductions,
+    state,
+    unary,
+    windows,
+)
 from expected.suite import suite_text
 
 FAMILIES = {
@@ -23,11 +37,22 @@ FAMILIES = {
     "random": state.random,
     "linear": products.linear,
     "image": products.image,
+    "recurrent": recurrent.recurrent,
+    "quantisation": quantisation.quantisation,
     "normalisation": layers.normalisation,
     "attention": layers.attention,
     "loss": layers.loss,
     "effect": state.effect,
     "queue": state.queue,
+}
+FURTHER_CASES = {
+    "unary": further.inverse_hyperbolic,
+    "binary": further.shifts,
+    "reduction": further.running_products,
+    "shape": further.padding_modes,
+    "index": further.scattered_elements,
+    "image": windows.windows,
+    "normalisation": further.group_norms,
 }
 
 
@@ -36,7 +61,8 @@ def main() -> None:
     # Overflow, NaN and division by zero are what many of the cases are about.
     with np.errstate(all="ignore"):
         for family, cases in FAMILIES.items():
-            (folder / f"{family}.yaml").write_text(suite_text(family, cases()))
+            more = FURTHER_CASES[family]() if family in FURTHER_CASES else ()
+            (folder / f"{family}.yaml").write_text(suite_text(family, chain(cases(), more)))
 
 
 if __name__ == "__main__":

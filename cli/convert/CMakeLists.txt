@@ -1,3 +1,3 @@
-add_library(graphrun_convert_command OBJECT convert.cc)
+add_library(graphrun_convert_command OBJECT convert.cc relocation.cc weights_beside.cc)
 graphrun_unity(graphrun_convert_command)
 target_link_libraries(graphrun PRIVATE graphrun_convert_command)

@@ -40,6 +40,24 @@ Array floor_div(const Array& x, const Array& y) {
       select(equal(y, 0), x / y, apply(Op::Round, (x - remainder) / y) - correction));
 }
 
+Value shifted(Args a, bool is_left) {
+  const Array x = a["x"];
+  if (!is_integer(x.dtype())) {
+    fail("it takes integers");
+  }
+  // As a uint64, a negative count is past the width too.
+  const Array count = cast(a["y"], DType::UInt64);
+  const Array bits = cast(x, DType::UInt64);
+  const Array is_in_range = count < 64;
+  if (is_left) {
+    const Array factor = apply(Op::ShiftRight, uint64_t{1} << 63, 63 - count);
+    return cast(select(is_in_range, bits * factor, 0), x.dtype());
+  }
+  const Array sign = -cast(x < 0, DType::UInt64);
+  const Array moved = apply(Op::ShiftRight, apply(Op::Xor, bits, sign), count);
+  return cast(apply(Op::Xor, select(is_in_range, moved, 0), sign), x.dtype());
+}
+
 Value clip(Args a) {
   const Array raised = a.has("min") ? apply(Op::Max, a["x"], a["min"]) : a["x"];
   return a.has("max") ? apply(Op::Min, raised, a["max"]) : raised;
@@ -83,6 +101,10 @@ Operators binary_operators() {
       binary("BitwiseAnd", "`x & y`, for integers and bools.", Style::Exact, Op::And),
       binary("BitwiseOr", "`x | y`, for integers and bools.", Style::Exact, Op::Or),
       binary("BitwiseXor", "`x ^ y`, for integers and bools.", Style::Exact, Op::Xor),
+      {"LeftShift", kTwo, "The bits of the integer x, moved up by y places.", Style::Exact,
+       [](Args a) { return shifted(a, true); }},
+      {"RightShift", kTwo, "The bits of the integer x, moved down by y places, keeping its sign.",
+       Style::Exact, [](Args a) { return shifted(a, false); }},
   };
 }
 

@@ -1,5 +1,6 @@
 #include "engine/interpreter/convert.h"
 #include "engine/operators/table.h"
+#include "engine/primitives/indexing.h"
 
 namespace graphrun {
 namespace {
@@ -9,10 +10,8 @@ Value gather_slices(Args a) {
   return take(a["x"], check_index(a.indices("indices"), a["x"].shape()[axis]), axis);
 }
 
-Value gather_along(Args a) {
-  const Array x = a["x"];
-  const Array index = a.indices("index");
-  const int axis = a.axis("dim", x.rank());
+// The part of x that an index of its own rank reaches.
+Window reached_by(const Array& index, const Array& x, int axis) {
   require_rank(index, "index", x.rank(), x.rank());
   Window window = Window::whole(x.shape());
   for (int other = 0; other < x.rank(); ++other) {
@@ -21,7 +20,15 @@ Value gather_along(Args a) {
     }
     window = other == axis ? window : window.along(other, 0, index.shape()[other]);
   }
-  return gather(slice(x, window), check_index(index, x.shape()[axis]), axis);
+  return window;
+}
+
+Value gather_along(Args a) {
+  const Array x = a["x"];
+  const Array index = a.indices("index");
+  const int axis = a.axis("dim", x.rank());
+  const Array reached = slice(x, reached_by(index, x, axis));
+  return gather(reached, check_index(index, x.shape()[axis]), axis);
 }
 
 // x with its indexed axes merged into one, and each tuple of indices as a position along that.
@@ -77,6 +84,47 @@ Value scatter_points(Args a, bool accumulates) {
                                 {index.positions.count(), index.rows.shape()[1]});
   return reshape(scatter_into(index.rows, index.positions, updates, 0, accumulates),
                  a["x"].shape());
+}
+
+// The updates are put in such an order that the extreme one for each place comes last, and wins.
+Array scatter_extreme(Op op, const Array& x, const Array& index, const Array& updates, int axis) {
+  const int last = x.rank() - 1;
+  // NaN sorts as the largest, and must come last either way.
+  const bool is_negated = op == Op::Min && is_float(x.dtype());
+  const Array keys = move_axis(is_negated ? -updates : updates, axis, last);
+  const Array order =
+      cast(move_axis(emit<SortOrder>({keys}, op == Op::Min && !is_negated, keys.shape()[last]),
+                     last, axis),
+           DType::Int64);
+  return apply(op, x,
+               scatter(x, gather(index, order, axis), gather(updates, order, axis), axis, false));
+}
+
+// Each place meets every update along the axis, and takes the factors that are its own.
+Array scatter_product(const Array& x, const Array& index, const Array& updates, int axis) {
+  const Array places = expand_dims(iota(DType::Int64, x.shape(), axis), axis + 1);
+  const Array factors =
+      select(equal(places, expand_dims(index, axis)), expand_dims(countable(updates), axis), 1);
+  return x * cast(reduce(Op::Mul, factors, {axis + 1}), x.dtype());
+}
+
+Value scatter_elements(Args a) {
+  const Array x = a["x"];
+  const int axis = a.axis("axis", x.rank());
+  const Window window = reached_by(a.indices("indices"), x, axis);
+  const Array index = check_index(a.indices("indices"), x.shape()[axis]);
+  const Array updates = broadcast_to(a["updates"], index.shape(), "updates");
+  const std::string reduction = a.choice("reduction", {"none", "add", "mul", "max", "min"});
+  Array reached = slice(x, window);
+  if (reduction == "mul") {
+    reached = scatter_product(reached, index, updates, axis);
+  } else if (reduction == "max" || reduction == "min") {
+    reached =
+        scatter_extreme(reduction == "max" ? Op::Max : Op::Min, reached, index, updates, axis);
+  } else {
+    reached = scatter(reached, index, updates, axis, reduction == "add");
+  }
+  return embed(x, reached, window);
 }
 
 Value change_rows(Args a, const Array& rows, bool accumulates) {
@@ -163,6 +211,11 @@ Operators index_operators() {
        [](Args a) { return scatter_points(a, false); }},
       {"TensorScatterAdd", kPoints, "x with `updates` added to the slices of GatherNd.",
        Style::Exact, [](Args a) { return scatter_points(a, true); }},
+      {"TensorScatterElements",
+       "x: operand, indices: tensor, updates: operand, axis=0, reduction='none'",
+       "x with the elements of GatherD replaced, where the last repeat wins, or else combined with "
+       "`updates` by 'add', 'mul', 'max' or 'min'.",
+       Style::Widened, scatter_elements},
       {"InplaceUpdate", kRows,
        "x with row `indices[i]` replaced by row i of v. If nothing else reads x, only the rows "
        "cost.",

@@ -38,6 +38,21 @@ Value rms_norm(Args a) {
   return x * inverse_root(mean(x * x, axes), a.real("epsilon")) * gamma;
 }
 
+// With no number of groups, each channel is one.
+Value group_norm(Args a, std::optional<int64_t> wanted_groups) {
+  const Array x = a["x"];
+  require_rank(x, "x", 2);
+  const int64_t groups = wanted_groups.value_or(std::max<int64_t>(x.shape()[1], 1));
+  if (x.shape()[1] % groups != 0) {
+    fail("the channels of ", x, " do not split into ", counted(groups, "group"));
+  }
+  const Shape grouped = {x.shape()[0], groups, element_count(part(x.shape(), 1)) / groups};
+  const Moments moments = moments_of(reshape(x, grouped), {2});
+  return reshape(moments.centred * inverse_root(moments.variance, a.real("epsilon")), x.shape()) *
+             per_channel(a["gamma"], x, "gamma") +
+         per_channel(a["beta"], x, "beta");
+}
+
 // Returns the result and, in training, the moved mean and variance.
 Value normalise_batch(Args a) {
   const Array x = a["x"];
@@ -118,6 +133,12 @@ Operators normalisation_operators() {
        "Normalises each channel (axis 1). Training uses the batch's statistics, and moves `mean` "
        "and `variance` toward them where those are parameters.",
        Style::Direct, batch_norm},
+      {"GroupNorm", "x: operand, num_groups, gamma: operand=1, beta: operand=0, epsilon=1e-5",
+       "Normalises each sample's groups of channels (axis 1), then scales and shifts each channel.",
+       Style::Float, [](Args a) { return group_norm(a, a.integer("num_groups", 1)); }},
+      {"InstanceNorm", "x: operand, gamma: operand=1, beta: operand=0, epsilon=1e-5",
+       "GroupNorm with a group for each channel.", Style::Float,
+       [](Args a) { return group_norm(a, std::nullopt); }},
       {"Renorm", "x: operand, p, dim, maxnorm",
        "Scales each slice along `dim` whose p-norm exceeds `maxnorm` down to that norm.",
        Style::Widened, renorm},

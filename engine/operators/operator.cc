@@ -69,6 +69,14 @@ std::string Arguments::text(std::string_view name) const {
   return *value(name).as<std::string>();
 }
 
+std::string Arguments::choice(std::string_view name,
+                              const std::vector<std::string_view>& words) const {
+  if (!contains(words, text(name))) {
+    fail("'", name, "' must be one of '", join(words, "', '"), "', but is ", value(name));
+  }
+  return text(name);
+}
+
 DType Arguments::dtype(std::string_view name) const {
   const auto* spelled = value(name).as<std::string>();
   if (spelled != nullptr && parse_dtype(*spelled)) {

@@ -34,6 +34,8 @@ class Arguments {
   double real(std::string_view name) const;
   bool flag(std::string_view name) const;
   std::string text(std::string_view name) const;
+  // A text that is one of these.
+  std::string choice(std::string_view name, const std::vector<std::string_view>& words) const;
   DType dtype(std::string_view name) const;
   // A tuple of integers, or one alone.
   Shape integers(std::string_view name) const;

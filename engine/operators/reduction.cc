@@ -50,15 +50,29 @@ Value position_of_extreme(Args a, Op op) {
                  without(x.shape(), axis));
 }
 
-Value cumulative_sum(Args a) {
+// x moved along an axis, with `fill` coming in at the start.
+Array delayed(const Array& x, int axis, int64_t steps, bool fill) {
+  const Shape none(x.rank(), 0);
+  return pad(x, replacing(none, axis, steps), replacing(none, axis, -steps),
+             scalar(x.dtype(), fill));
+}
+
+// Each round doubles the number of factors that an element holds.
+Array prefix_product(Array x, int axis) {
+  for (int64_t steps = 1; steps < x.shape()[axis]; steps *= 2) {
+    x = x * delayed(x, axis, steps, true);
+  }
+  return x;
+}
+
+Value cumulative(Args a, Op op) {
   Array x = with_an_axis(countable(a["x"]));
   const int axis = a.axis("axis", x.rank());
   x = a.flag("reverse") ? reverse(x, axis) : x;
   if (a.flag("exclusive") && x.shape()[axis] > 0) {
-    const Shape none(x.rank(), 0);
-    x = pad(x, replacing(none, axis, 1), replacing(none, axis, -1), scalar(x.dtype(), false));
+    x = delayed(x, axis, 1, op == Op::Mul);
   }
-  x = prefix_sum(x, axis);
+  x = op == Op::Mul ? prefix_product(x, axis) : prefix_sum(x, axis);
   return reshape(a.flag("reverse") ? reverse(x, axis) : x, a["x"].shape());
 }
 
@@ -118,7 +132,10 @@ Operators reduction_operators() {
        [](Args a) { return position_of_extreme(a, Op::Min); }},
       {"CumSum", "x: operand, axis, exclusive=false, reverse=false",
        "Running sums along the axis; `exclusive` leaves each element out of its own.",
-       Style::Widened, cumulative_sum},
+       Style::Widened, [](Args a) { return cumulative(a, Op::Add); }},
+      {"CumProd", "x: operand, axis, exclusive=false, reverse=false",
+       "Running products, as for CumSum.", Style::Widened,
+       [](Args a) { return cumulative(a, Op::Mul); }},
   };
 }
 

@@ -152,6 +152,29 @@ Value strided_slice(Args a) {
   return slice(x, window);
 }
 
+// Pads one axis with elements of its own.
+Array extended(const Array& x, int axis, int64_t before, int64_t after, std::string_view mode) {
+  const Shape none(x.rank(), 0);
+  const Array kept =
+      pad(x, replacing(none, axis, std::min<int64_t>(before, 0)),
+          replacing(none, axis, std::min<int64_t>(after, 0)), scalar(x.dtype(), false));
+  const int64_t size = kept.shape()[axis];
+  if (before <= 0 && after <= 0) {
+    return kept;
+  }
+  if (size == 0) {
+    fail("axis ", axis, " is empty, and so has nothing to pad with in mode '", mode, "'");
+  }
+  const Array place =
+      iota(DType::Int64, {x.shape()[axis] + before + after}, 0) - std::max<int64_t>(before, 0);
+  if (mode == "edge") {
+    return take(kept, apply(Op::Min, apply(Op::Max, place, 0), size - 1), axis);
+  }
+  const int64_t period = mode == "wrap" ? size : std::max<int64_t>(2 * size - 2, 1);
+  const Array phase = apply(Op::Mod, apply(Op::Mod, place, period) + period, period);
+  return take(kept, select(phase < size, phase, period - phase), axis);
+}
+
 Value padded(Args a) {
   const Array x = a["x"];
   const Values* pairs = a.value("paddings").items();
@@ -173,7 +196,15 @@ Value padded(Args a) {
            (*pairs)[axis]);
     }
   }
-  return pad(x, before, after, broadcast_to(a["value"], {}, "value"));
+  const std::string mode = a.choice("mode", {"constant", "reflect", "edge", "wrap"});
+  if (mode == "constant") {
+    return pad(x, before, after, broadcast_to(a["value"], {}, "value"));
+  }
+  Array result = x;
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    result = extended(result, axis, before[axis], after[axis], mode);
+  }
+  return result;
 }
 
 Value reversed(Args a) {
@@ -219,8 +250,9 @@ Operators shape_operators() {
        Style::Exact, split},
       {"StridedSlice", "x: operand, begin, end, strides",
        "`x[begin[0]:end[0]:strides[0], ...]`, for the leading axes.", Style::Exact, strided_slice},
-      {"Pad", "x: operand, paddings, value: operand=0",
-       "Adds `value` before and after each axis, by a pair for each; a negative number crops.",
+      {"Pad", "x: operand, paddings, value: operand=0, mode='constant'",
+       "Adds `value` before and after each axis, by a pair for each; a negative number crops. The "
+       "modes 'reflect', 'edge' and 'wrap' add elements of x instead.",
        Style::Exact, padded},
       {"Reverse", "x: operand, axis", "Reverses one axis, or several.", Style::Exact, reversed},
       {"Tril", "x: operand, diagonal=0", "Zeros above a diagonal of the last two axes.",

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "engine/interpreter/convert.h"
 #include "engine/operators/table.h"
 
@@ -22,6 +24,22 @@ Array sign(const Array& x) {
 
 Array is_infinite(const Array& x) {
   return equal(apply(Op::Abs, x), HUGE_VAL);
+}
+
+Array inverse_sinh(const Array& x) {
+  const Array size = select(x < 0, -x, x);
+  // Where the square would overflow, the root is the size itself.
+  const Array is_huge = size > 1e9;
+  const Array small = select(is_huge, 0, size);
+  const Array square = small * small;
+  const Array result = select(is_huge, apply(Op::Log, select(is_huge, size, 1)) + std::numbers::ln2,
+                              apply(Op::Log1p, small + square / (1 + apply(Op::Sqrt, 1 + square))));
+  return select(x < 0, -result, result);
+}
+
+Array inverse_cosh(const Array& x) {
+  const Array root = apply(Op::Sqrt, x - 1) * apply(Op::Sqrt, x + 1);
+  return select(x > 1e9, apply(Op::Log, x) + std::numbers::ln2, apply(Op::Log1p, x - 1 + root));
 }
 
 Value cast_value(Args a) {
@@ -61,6 +79,12 @@ Operators unary_operators() {
       float_function("Sinh", "The hyperbolic sine.", Op::Sinh),
       float_function("Cosh", "The hyperbolic cosine.", Op::Cosh),
       float_function("Tanh", "The hyperbolic tangent.", Op::Tanh),
+      {"Asinh", kOne, "The inverse hyperbolic sine.", Style::Float,
+       [](Args a) { return inverse_sinh(a["x"]); }},
+      {"Acosh", kOne, "The inverse hyperbolic cosine.", Style::Float,
+       [](Args a) { return inverse_cosh(a["x"]); }},
+      {"Atanh", kOne, "The inverse hyperbolic tangent.", Style::Float,
+       [](Args a) { return 0.5 * (apply(Op::Log1p, a["x"]) - apply(Op::Log1p, -a["x"])); }},
       float_function("Erf", "The error function.", Op::Erf),
       rounding("Floor", "The nearest whole number that is not above x.", Op::Floor),
       rounding("Ceil", "The nearest whole number that is not below x.", Op::Ceil),

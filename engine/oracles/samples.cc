@@ -38,6 +38,11 @@ Samples elementwise_samples() {
       {"GeLU(a, approximate=false)", {kMatrix}},
       {"Pow(a, b)", {kPositiveMatrix, kRow}},
       {"Pow(a, 3)", {kMatrix}},
+      {"Asinh(a)", {kMatrix}},
+      {"Acosh(a * 1.0 + 1.5)", {kPositiveMatrix}},
+      {"Atanh(a)", {shaped({2, 19}, Domain::Unit)}},
+      {"LeftShift(a, Cast(b, int8))", {shaped({19}, Domain::Index), kRow}, Fits::NoFloats},
+      {"RightShift(a, Cast(b, int8))", {shaped({19}, Domain::Index), kRow}, Fits::NoFloats},
       {"Select(a, b, c)", {shaped({2, 1}, Domain::Mask), kMatrix, kRow}},
       {"Clip(a, b, c)", {kMatrix, kRow, shaped({}, Domain::Positive)}},
       {"AddN((a, b, a))", {kMatrix, kRow}},
@@ -66,8 +71,11 @@ Samples elementwise_samples() {
 
 Samples reduction_samples() {
   Samples samples = {
-      {"CumSum(a, -1)", {kMatrix}}, {"CumSum(a, 1, exclusive=true, reverse=true)", {kBlock}},
-      {"Sort(a)[0]", {kMatrix}},    {"Sort(a, 1, descending=true)[1]", {kBlock}},
+      {"CumProd(a, 1, exclusive=true)", {kBlock}},
+      {"CumSum(a, -1)", {kMatrix}},
+      {"CumSum(a, 1, exclusive=true, reverse=true)", {kBlock}},
+      {"Sort(a)[0]", {kMatrix}},
+      {"Sort(a, 1, descending=true)[1]", {kBlock}},
       {"TopK(a, 3)[0]", {kMatrix}},
   };
   const std::vector<std::string> reductions = {"ReduceSum",  "ReduceMean", "ReduceMax", "ReduceMin",
@@ -94,6 +102,7 @@ Samples shape_samples() {
       {"Split(a, 1, 2)[1]", {kBlock}},
       {"StridedSlice(a, (1, -1), (3, 0), (1, -2))", {kBlock}},
       {"Pad(a, [[1, 0], [-2, 3]], b)", {kMatrix, shaped({})}},
+      {"Pad(a, [[3, 0], [-2, 3]], mode='reflect')", {kMatrix}},
       {"Reverse(a, (0, -1))", {kBlock}},
       {"Tril(a, -1)", {kBlock}},
       {"Triu(a)", {kBlock}},
@@ -114,6 +123,10 @@ Samples index_samples() {
            {"(a, b, c)", {kBlock, indices, shaped({5, 3})}});
   add_each(samples, {"InplaceUpdate", "InplaceAdd", "InplaceSub"},
            {"(a, b, c, axis=1)", {kBlock, shaped({3, 5, 3}), shaped({5}, Domain::Index)}});
+  for (const char* reduction : {"none", "add", "mul", "max", "min"}) {
+    samples.push_back({str("TensorScatterElements(a, b, c, 1, '", reduction, "')"),
+                       {kBlock, shaped({2, 5, 3}, Domain::Index), shaped({2, 5, 3})}});
+  }
   return samples;
 }
 
@@ -152,6 +165,35 @@ Samples product_samples() {
   };
 }
 
+Samples window_samples() {
+  const SampleInput volume = shaped({1, 2, 3, 3, 4});
+  return {
+      {"Conv1D(a, b, stride=2, pad_mode='same_lower')", {kBlock, shaped({2, 4, 2})}},
+      {"Conv1DTranspose(a, b, stride=2, output_padding=1)", {kBlock, shaped({4, 2, 2})}},
+      {"Conv3D(a, b, pad=(1, 0, 0, 0, 1, 1))", {volume, shaped({2, 2, 2, 1, 3})}},
+      {"Conv3DTranspose(a, b, stride=(1, 2, 1))", {volume, shaped({2, 1, 2, 2, 1})}},
+      {"MaxPool1D(a, 2, 2, ceil_mode=true)", {kBlock}},
+      {"AvgPool1D(a, 2, pad=1, dilation=2, count_include_pad=true)", {kBlock}},
+      {"MaxPool3D(a, 2, dilation=(1, 1, 2))", {volume}},
+      {"AvgPool3D(a, 2, 2, ceil_mode=true)", {volume}},
+      {"MaxPoolWithArgmax(a, 2)[1]", {kBlock}},
+      {"Resize(a, (3, 5))", {kBlock}},
+      {"Resize(a, scales=(0.5, 2), mode='cubic', antialias=true)", {kBlock}, Fits::Floats},
+  };
+}
+
+Samples recurrent_samples() {
+  const auto weights = [](int64_t gates) {
+    return std::vector{kBlock, shaped({2 * gates, 3}, Domain::Unit),
+                       shaped({2 * gates, 2}, Domain::Unit)};
+  };
+  return {
+      {"RNN(a, b, c, lengths=[3, 1, 2, 0], reverse=true)[0]", weights(1), Fits::Floats},
+      {"GRU(a, b, c, b[:, 0], c[:, 0], reset_after=false)[1]", weights(3), Fits::Floats},
+      {"LSTM(a, b, c, peepholes=c[:6, 0])[0]", weights(4), Fits::Floats},
+  };
+}
+
 Samples layer_samples() {
   const SampleInput channels = shaped({4});
   const SampleInput keys = shaped({3, 5, 3});
@@ -160,6 +202,10 @@ Samples layer_samples() {
       {"RmsNorm(a, b)", {kMatrix, kRow}},
       {"BatchNorm(a, b, c, d, e)", {kMatrix, kRow, kRow, kRow, kPositiveRow}},
       {"BatchNorm(a, b, c, b, c, is_training=true)", {kBlock, channels, channels}},
+      {"GroupNorm(a, 2, b, c)", {kBlock, channels, channels}},
+      {"InstanceNorm(a, b, c)", {kImages, channels, channels}},
+      {"Quantize(a, [0.25, 0.5, 1, 2], Tensor(3, uint8))", {kBlock}},
+      {"Dequantize(a, b, 1)", {kBlock, channels}},
       {"Renorm(a, 2, 1, 4.5)", {kBlock}, Fits::Floats},
       {"Renorm(a, 1.5, -1, 7.5)", {kBlock}, Fits::Floats},
       {"Attention(a, b, c, is_causal=true)", {kBlock, keys, keys}},
@@ -193,7 +239,8 @@ Samples gathered() {
   Samples all;
   for (const Samples& family :
        {elementwise_samples(), reduction_samples(), shape_samples(), index_samples(),
-        creation_samples(), product_samples(), layer_samples(), effect_samples()}) {
+        creation_samples(), product_samples(), window_samples(), recurrent_samples(),
+        layer_samples(), effect_samples()}) {
     all = joined(all, family);
   }
   return all;

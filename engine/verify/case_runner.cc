@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "engine/graph/lists.h"
 #include "engine/verify/configuration.h"
 #include "format/output_file.h"
 #include "format/tensor_file.h"
@@ -222,9 +223,41 @@ class CaseRunner {
   std::vector<Named<NamedTensors>> failing_outputs_;
 };
 
+bool draws_random_numbers(const Model& model) {
+  const std::vector<std::string>& names = model.main.names.names();
+  return contains(names, "StandardNormal") || contains(names, "UniformReal");
+}
+
+CaseResult run_onnx_case(const TestCase& test, const TestOptions& options) {
+  std::vector<TestCase> data_sets;
+  try {
+    data_sets = read_onnx_data_sets(test);
+  } catch (const std::exception& error) {
+    return {CaseResult::Status::Failed, render(error)};
+  }
+  for (const TestCase& data_set : data_sets) {
+    CaseResult result = run_case(data_set, options);
+    if (result.status == CaseResult::Status::Passed) {
+      continue;
+    }
+    if (draws_random_numbers(*data_set.loaded_model) &&
+        result.message.find("error:") == std::string::npos) {
+      return {
+          CaseResult::Status::Skipped,
+          "the model draws random numbers, and repeating another program's draws is not supported"};
+    }
+    result.message.insert(0, data_sets.size() > 1 ? data_set.name + ":\n" : "");
+    return result;
+  }
+  return {};
+}
+
 }  // namespace
 
 CaseResult run_case(const TestCase& test, const TestOptions& options) {
+  if (!test.onnx_data_sets.empty()) {
+    return run_onnx_case(test, options);
+  }
   const std::vector<Configuration> configurations = configurations_of(test, options);
   if (configurations.empty()) {
     return {CaseResult::Status::Skipped, "it does not run in this mode"};

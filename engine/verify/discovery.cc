@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "format/input_file.h"
+#include "format/model_file.h"
 #include "format/natural_order.h"
+#include "format/onnx/test_layout.h"
 
 namespace graphrun {
 namespace {
@@ -15,9 +17,29 @@ bool is_document(const fs::path& path) {
   return extension == ".yaml" || extension == ".yml" || extension == ".json";
 }
 
+// False if the folder is not in ONNX's test layout.
+bool add_onnx_case(const fs::path& folder, std::vector<TestFile>& files) {
+  std::vector<fs::path> data_sets = onnx_data_sets(folder);
+  if (data_sets.empty()) {
+    return false;
+  }
+  const fs::path whole = fs::absolute(folder / ".").lexically_normal().parent_path();
+  files.push_back({folder.empty() ? "." : folder.string(),
+                   {{.name = whole.filename(), .onnx_data_sets = std::move(data_sets)}}});
+  return true;
+}
+
 void add_file(const fs::path& path, bool was_asked_for, std::vector<TestFile>& files) {
+  if (path.filename() == "model.onnx" && add_onnx_case(path.parent_path(), files)) {
+    return;
+  }
   TestFile file{display_name(path)};
   try {
+    if (extension_of(path) == ".onnx") {
+      load_model(path);
+      files.push_back(std::move(file));
+      return;
+    }
     const DataNode document = load_document(path);
     if (!was_asked_for && !is_testable(document)) {
       return;
@@ -30,12 +52,15 @@ void add_file(const fs::path& path, bool was_asked_for, std::vector<TestFile>& f
 }
 
 void add_folder(const fs::path& folder, std::vector<TestFile>& files) {
+  add_onnx_case(folder, files);
   std::error_code error;
   for (const std::string& name : visible_names_in(folder)) {
     const fs::path path = folder / name;
     // A link to a folder is not followed, since it may lead back here.
     if (fs::is_directory(fs::symlink_status(path, error))) {
       add_folder(path, files);
+    } else if (fs::is_directory(path, error)) {
+      add_onnx_case(path, files);
     } else if (is_document(path) && fs::is_regular_file(path, error)) {
       add_file(path, false, files);
     }

@@ -4,10 +4,28 @@
 #include <filesystem>
 #include <memory>
 
+#include "format/input_file.h"
 #include "format/model.h"
 
 namespace graphrun {
 
+// Its inputs have their ONNX names in Model::inputs, and identifiers in Model::main.
 std::shared_ptr<const Model> load_onnx_model(const std::filesystem::path& path);
+
+// `path` names the bytes in messages, and external data lies beside it.
+std::shared_ptr<const Model> load_onnx_model(const FileBytes& bytes,
+                                             const std::filesystem::path& path);
+
+// By its first bytes, which no text has.
+bool looks_like_onnx(const FileBytes& bytes);
+
+// A TensorProto, as in a .pb file.
+Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path);
+
+// The tensors of a SequenceProto; none for a TensorProto.
+std::vector<Tensor> parse_onnx_sequence(const FileBytes& bytes, const std::filesystem::path& path);
+
+// A name that expressions can use: "input_1" for "input.1", and "_0" for "0".
+std::string identifier_from(std::string_view text);
 
 }  // namespace graphrun

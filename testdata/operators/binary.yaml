@@ -828,3 +828,96 @@ tests:
     model:
       outputs:
         BitwiseAnd_1: BitwiseAnd(Ones(2), Ones(2))
+  - name: "int8: shifts"
+    model:
+      inputs:
+        x: {dtype: int8, shape: [3, 1], value: [-128, 127, 5]}
+        counts: {dtype: int8, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: int8, shape: [3, 6], value: [-128, 0, 0, 0, 0, 0, 127, -2, -128, 0, 0, 0, 5, 10, -128, 0, 0, 0]}
+      RightShift_2: {dtype: int8, shape: [3, 6], value: [-128, -64, -1, -1, -1, -1, 127, 63, 0, 0, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "int16: shifts"
+    model:
+      inputs:
+        x: {dtype: int16, shape: [3, 1], value: [-32768, 32767, 5]}
+        counts: {dtype: int16, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: int16, shape: [3, 6], value: [-32768, 0, 0, 0, 0, 0, 32767, -2, -128, 0, 0, 0, 5, 10, 640, 0, 0, 0]}
+      RightShift_2: {dtype: int16, shape: [3, 6], value: [-32768, -16384, -256, -1, -1, -1, 32767, 16383, 255, 0, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "int32: shifts"
+    model:
+      inputs:
+        x: {dtype: int32, shape: [3, 1], value: [-2147483648, 2147483647, 5]}
+        counts: {dtype: int32, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: int32, shape: [3, 6], value: [-2147483648, 0, 0, 0, 0, 0, 2147483647, -2, -128, 0, 0, 0, 5, 10, 640, 0, 0, 0]}
+      RightShift_2: {dtype: int32, shape: [3, 6], value: [-2147483648, -1073741824, -16777216, -1, -1, -1, 2147483647, 1073741823, 16777215, 0, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "int64: shifts"
+    model:
+      inputs:
+        x: {dtype: int64, shape: [3, 1], value: [-9223372036854775808, 9223372036854775807, 5]}
+        counts: {dtype: int64, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: int64, shape: [3, 6], value: [-9223372036854775808, 0, 0, 0, 0, 0, 9223372036854775807, -2, -128, -9223372036854775808, 0, 0, 5, 10, 640, -9223372036854775808, 0, 0]}
+      RightShift_2: {dtype: int64, shape: [3, 6], value: [-9223372036854775808, -4611686018427387904, -72057594037927936, -1, -1, -1, 9223372036854775807, 4611686018427387903, 72057594037927935, 0, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "uint8: shifts"
+    model:
+      inputs:
+        x: {dtype: uint8, shape: [3, 1], value: [0, 255, 5]}
+        counts: {dtype: uint8, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: uint8, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 255, 254, 128, 0, 0, 0, 5, 10, 128, 0, 0, 0]}
+      RightShift_2: {dtype: uint8, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 255, 127, 1, 0, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "uint16: shifts"
+    model:
+      inputs:
+        x: {dtype: uint16, shape: [3, 1], value: [0, 65535, 5]}
+        counts: {dtype: uint16, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: uint16, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 65535, 65534, 65408, 0, 0, 0, 5, 10, 640, 0, 0, 0]}
+      RightShift_2: {dtype: uint16, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 65535, 32767, 511, 0, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "uint32: shifts"
+    model:
+      inputs:
+        x: {dtype: uint32, shape: [3, 1], value: [0, 4294967295, 5]}
+        counts: {dtype: uint32, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: uint32, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 4294967295, 4294967294, 4294967168, 0, 0, 0, 5, 10, 640, 0, 0, 0]}
+      RightShift_2: {dtype: uint32, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 4294967295, 2147483647, 33554431, 0, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "uint64: shifts"
+    model:
+      inputs:
+        x: {dtype: uint64, shape: [3, 1], value: [0, 18446744073709551615, 5]}
+        counts: {dtype: uint64, value: [0, 1, 7, 63, 64, 100]}
+      outputs:
+        LeftShift_1: LeftShift(x, counts)
+        RightShift_2: RightShift(x, counts)
+    expect:
+      LeftShift_1: {dtype: uint64, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 18446744073709551615, 18446744073709551614, 18446744073709551488, 9223372036854775808, 0, 0, 5, 10, 640, 9223372036854775808, 0, 0]}
+      RightShift_2: {dtype: uint64, shape: [3, 6], value: [0, 0, 0, 0, 0, 0, 18446744073709551615, 9223372036854775807, 144115188075855871, 1, 0, 0, 5, 2, 0, 0, 0, 0]}
+  - name: "refuses LeftShift(Ones(2), 1)"
+    error: "integers"
+    model:
+      outputs:
+        LeftShift_1: LeftShift(Ones(2), 1)

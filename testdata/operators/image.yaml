@@ -165,3 +165,179 @@ tests:
     model:
       outputs:
         MaxPool_1: MaxPool(Ones((3, 3)), 2)
+  - name: "convolution along one axis"
+    model:
+      inputs:
+        x: {dtype: float32, shape: [1, 4, 7], value: [0.625, -1.625, -0.875, -2.0, 0.875, -0.125, -1.5, -1.625, 1.125, 0.625, 1.875, -0.875, -1.625, -0.5, 0.125, 0.5, 0.625, 1.625, -2.0, -2.0, 1.125, -0.125, 0.125, -0.375, -1.375, 1.875, 1.0, -1.125]}
+        w: {dtype: float32, shape: [4, 2, 2], value: [1.75, -1.75, -1.5, 1.75, 1.0, -1.5, 0.0, 0.75, 1.5, 0.75, 1.0, -1.375, -0.375, 1.625, 1.25, -0.125]}
+        b: {dtype: float32, value: [0.75, -0.875, -0.75, 1.125]}
+      outputs:
+        Conv1D_1: Conv1D(x, w, b, 2, pad=1, dilation=2, group=2)
+        Conv1D_2: Conv1D(x, w, pad_mode='same_lower', group=2)
+        Conv1DTranspose_3: Conv1DTranspose(x, w, b[:2], 3, pad=1, output_padding=2)
+    expect:
+      Conv1D_1: {dtype: float32, shape: [1, 4, 4], value: [5.5625, 3.0, -8.1875, 2.96875, 2.40625, 1.90625, -3.90625, -1.0, -0.546875, 3.234375, -2.5625, -2.75, 1.921875, 3.90625, -4.578125, 3.125]}
+      Conv1D_2: {dtype: float32, shape: [1, 4, 7], value: [-3.9375, 8.34375, -1.90625, 4.3125, -9.375, 0.21875, 3.96875, -2.15625, 3.90625, 0.15625, 3.53125, -3.96875, -0.15625, 1.75, 0.265625, 0.265625, 1.859375, 3.671875, -3.015625, -4.0, 0.390625, 0.21875, 0.59375, 1.03125, 2.109375, -5.8125, -0.28125, 3.96875]}
+      Conv1DTranspose_3: {dtype: float32, shape: [1, 2, 20], value: [1.984375, 0.75, -0.265625, 2.484375, 0.75, 0.921875, 1.203125, 0.75, 2.078125, 0.421875, 0.75, -2.296875, 2.078125, 0.75, -4.46875, 3.53125, 0.75, -0.265625, 3.140625, 0.75, -1.15625, -0.875, 2.21875, -3.578125, -0.875, 0.59375, -2.75, -0.875, 2.03125, -5.03125, -0.875, -1.84375, 2.515625, -0.875, -1.4375, 0.3125, -0.875, 1.09375, -5.28125, -0.875]}
+  - name: "convolution along three axes"
+    model:
+      inputs:
+        x: {dtype: float32, shape: [1, 2, 3, 2, 4], value: [0.5, -0.25, 1.875, 1.625, -0.625, -0.5, -0.875, 0.75, -0.5, -1.0, -0.5, -0.75, -0.875, -1.375, -1.125, 1.375, -0.25, -2.0, -1.25, -1.5, -0.375, 1.25, -0.125, 0.75, -1.75, 1.625, 1.625, -0.5, -1.375, -1.5, 0.375, 0.875, -2.0, 0.5, -0.125, 1.75, 0.25, 1.25, 1.5, 0.5, 0.5, 0.25, -0.75, -1.0, 0.625, 1.5, -1.625, 0.875]}
+        w: {dtype: float32, shape: [2, 2, 2, 1, 3], value: [-1.125, 0.0, 0.5, 1.75, 0.0, -1.25, -1.0, 0.25, 0.25, 0.0, -0.25, -1.25, -0.75, -0.625, 0.625, -1.25, -0.75, -1.75, 0.625, 1.375, -1.125, -0.75, -0.125, 1.625]}
+      outputs:
+        Conv3D_1: Conv3D(x, w, stride=(1, 1, 2), pad=(1, 1, 0, 0, 1, 1))
+        Conv3DTranspose_2: Conv3DTranspose(x, w, stride=(2, 1, 1), pad=(1, 1, 0, 0, 1, 1))
+    expect:
+      Conv3D_1: {dtype: float32, shape: [1, 2, 4, 2, 2], value: [-1.28125, -2.25, 2.84375, -3.0, 0.96875, -3.21875, -0.875, -2.375, 1.1875, 0.46875, -3.90625, 2.046875, -0.8125, 0.8125, 1.15625, -2.71875, 2.921875, -6.171875, -0.921875, 2.46875, -1.515625, 9.265625, 4.9375, -0.171875, 0.40625, 3.109375, -0.921875, 2.59375, -0.6875, 1.59375, 0.1875, -2.671875]}
+      Conv3DTranspose_2: {dtype: float32, shape: [1, 2, 4, 2, 4], value: [-1.15625, 2.46875, -0.28125, -4.8125, 2.03125, 2.3125, 3.1875, -0.21875, 2.0, -1.15625, -0.578125, -1.421875, 0.453125, -0.921875, -2.765625, 0.0625, -0.875, 3.03125, -3.03125, -0.46875, -4.15625, -4.125, 0.1875, -1.59375, 1.75, 2.0, 2.0625, -0.46875, -2.921875, 0.625, 1.078125, -1.625, -1.125, -4.828125, 2.65625, -0.046875, 1.453125, -1.421875, -2.296875, 1.40625, -1.5625, 2.984375, 0.734375, 2.234375, 2.28125, 2.9375, -1.03125, -0.9375, 0.0, -2.34375, 0.890625, 0.390625, -0.75, 0.5625, 3.46875, 3.4375, 2.78125, 0.0, -1.25, -1.21875, 0.453125, 0.6875, -3.84375, 3.1875]}
+  - name: "pooling that rounds up, skips cells or counts padding"
+    model:
+      inputs:
+        x5: {dtype: float32, shape: [1, 2, 5], value: [-1.375, -1.875, 1.75, -2.0, -0.625, 1.625, -0.75, 0.75, -0.625, -0.5]}
+        x6: {dtype: float32, shape: [1, 2, 6], value: [-1.25, 1.25, 0.125, -2.0, -1.375, -1.0, -0.875, -1.25, -1.25, -1.625, 0.5, -0.75]}
+        image: {dtype: float32, shape: [1, 2, 4, 5], value: [-1.5, -0.625, 0.0, -1.625, 0.875, -1.75, 1.375, -0.625, -0.25, 0.625, 0.5, -1.625, 0.625, -1.25, 1.875, -1.875, -0.875, -1.0, -1.375, 0.25, -0.75, 1.75, -0.25, -0.25, -2.0, -2.0, -0.25, -1.125, -1.375, 1.5, 0.375, -1.75, 0.75, 1.5, -0.25, 0.125, 1.625, -1.625, 1.0, 1.875]}
+        volume: {dtype: float32, shape: [1, 1, 3, 4, 3], value: [-1.125, 0.5, 0.875, -1.625, 1.0, -0.25, 2.0, 1.125, 0.75, 0.375, 1.375, 1.75, 1.25, -0.5, -0.5, 0.375, 0.625, -2.0, -0.375, -1.375, -0.625, -0.25, 1.375, -1.125, -1.125, -1.125, -1.25, -0.125, -1.875, 0.625, -0.375, 1.625, -0.5, 2.0, -1.0, 0.125]}
+      outputs:
+        MaxPool1D_1: MaxPool1D(x5, 2, 2, pad=0, ceil_mode=true)
+        AvgPool1D_2: AvgPool1D(x5, 2, 2, pad=0, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_3: AvgPool1D(x5, 2, 2, pad=0, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_4: MaxPool1D(x5, 2, 2, pad=1, ceil_mode=true)
+        AvgPool1D_5: AvgPool1D(x5, 2, 2, pad=1, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_6: AvgPool1D(x5, 2, 2, pad=1, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_7: MaxPool1D(x5, 3, 2, pad=1, ceil_mode=true)
+        AvgPool1D_8: AvgPool1D(x5, 3, 2, pad=1, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_9: AvgPool1D(x5, 3, 2, pad=1, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_10: MaxPool1D(x5, 1, 3, pad=0, ceil_mode=true)
+        AvgPool1D_11: AvgPool1D(x5, 1, 3, pad=0, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_12: AvgPool1D(x5, 1, 3, pad=0, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_13: MaxPool1D(x5, 6, 2, pad=0, ceil_mode=true)
+        AvgPool1D_14: AvgPool1D(x5, 6, 2, pad=0, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_15: AvgPool1D(x5, 6, 2, pad=0, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_16: MaxPool1D(x6, 2, 2, pad=0, ceil_mode=true)
+        AvgPool1D_17: AvgPool1D(x6, 2, 2, pad=0, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_18: AvgPool1D(x6, 2, 2, pad=0, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_19: MaxPool1D(x6, 2, 2, pad=1, ceil_mode=true)
+        AvgPool1D_20: AvgPool1D(x6, 2, 2, pad=1, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_21: AvgPool1D(x6, 2, 2, pad=1, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_22: MaxPool1D(x6, 3, 2, pad=1, ceil_mode=true)
+        AvgPool1D_23: AvgPool1D(x6, 3, 2, pad=1, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_24: AvgPool1D(x6, 3, 2, pad=1, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_25: MaxPool1D(x6, 1, 3, pad=0, ceil_mode=true)
+        AvgPool1D_26: AvgPool1D(x6, 1, 3, pad=0, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_27: AvgPool1D(x6, 1, 3, pad=0, ceil_mode=true, count_include_pad=True)
+        MaxPool1D_28: MaxPool1D(x6, 7, 2, pad=0, ceil_mode=true)
+        AvgPool1D_29: AvgPool1D(x6, 7, 2, pad=0, ceil_mode=true, count_include_pad=False)
+        AvgPool1D_30: AvgPool1D(x6, 7, 2, pad=0, ceil_mode=true, count_include_pad=True)
+        AvgPool_31: AvgPool(image, 2, 2, divisor=3)
+        MaxPoolWithArgmax_32: MaxPoolWithArgmax(image, 2, 2, pad=1, dilation=(1, 2))
+        MaxPool_33: MaxPool(image, 2, 2, pad=1, dilation=(1, 2))
+        MaxPool3D_34: MaxPool3D(volume, 2, 1)
+        AvgPool3D_35: AvgPool3D(volume, 2, 2)
+    expect:
+      MaxPool1D_1: {dtype: float32, shape: [1, 2, 3], value: [-1.375, 1.75, -0.625, 1.625, 0.75, -0.5]}
+      AvgPool1D_2: {dtype: float32, shape: [1, 2, 3], value: [-1.625, -0.125, -0.625, 0.4375, 0.0625, -0.5]}
+      AvgPool1D_3: {dtype: float32, shape: [1, 2, 3], value: [-1.625, -0.125, -0.625, 0.4375, 0.0625, -0.5]}
+      MaxPool1D_4: {dtype: float32, shape: [1, 2, 3], value: [-1.375, 1.75, -0.625, 1.625, 0.75, -0.5]}
+      AvgPool1D_5: {dtype: float32, shape: [1, 2, 3], value: [-1.375, -0.0625, -1.3125, 1.625, 0.0, -0.5625]}
+      AvgPool1D_6: {dtype: float32, shape: [1, 2, 3], value: [-0.6875, -0.0625, -1.3125, 0.8125, 0.0, -0.5625]}
+      MaxPool1D_7: {dtype: float32, shape: [1, 2, 3], value: [-1.375, 1.75, -0.625, 1.625, 0.75, -0.5]}
+      AvgPool1D_8: {dtype: float32, shape: [1, 2, 3], value: [-1.625, -0.7083333, -1.3125, 0.4375, -0.20833333, -0.5625]}
+      AvgPool1D_9: {dtype: float32, shape: [1, 2, 3], value: [-1.0833334, -0.7083333, -0.875, 0.29166666, -0.20833333, -0.375]}
+      MaxPool1D_10: {dtype: float32, shape: [1, 2, 2], value: [-1.375, -2.0, 1.625, -0.625]}
+      AvgPool1D_11: {dtype: float32, shape: [1, 2, 2], value: [-1.375, -2.0, 1.625, -0.625]}
+      AvgPool1D_12: {dtype: float32, shape: [1, 2, 2], value: [-1.375, -2.0, 1.625, -0.625]}
+      MaxPool1D_13: {dtype: float32, shape: [1, 2, 1], value: [1.75, 1.625]}
+      AvgPool1D_14: {dtype: float32, shape: [1, 2, 1], value: [-0.825, 0.1]}
+      AvgPool1D_15: {dtype: float32, shape: [1, 2, 1], value: [-0.825, 0.1]}
+      MaxPool1D_16: {dtype: float32, shape: [1, 2, 3], value: [1.25, 0.125, -1.0, -0.875, -1.25, 0.5]}
+      AvgPool1D_17: {dtype: float32, shape: [1, 2, 3], value: [0.0, -0.9375, -1.1875, -1.0625, -1.4375, -0.125]}
+      AvgPool1D_18: {dtype: float32, shape: [1, 2, 3], value: [0.0, -0.9375, -1.1875, -1.0625, -1.4375, -0.125]}
+      MaxPool1D_19: {dtype: float32, shape: [1, 2, 4], value: [-1.25, 1.25, -1.375, -1.0, -0.875, -1.25, 0.5, -0.75]}
+      AvgPool1D_20: {dtype: float32, shape: [1, 2, 4], value: [-1.25, 0.6875, -1.6875, -1.0, -0.875, -1.25, -0.5625, -0.75]}
+      AvgPool1D_21: {dtype: float32, shape: [1, 2, 4], value: [-0.625, 0.6875, -1.6875, -0.5, -0.4375, -1.25, -0.5625, -0.375]}
+      MaxPool1D_22: {dtype: float32, shape: [1, 2, 4], value: [1.25, 1.25, -1.0, -1.0, -0.875, -1.25, 0.5, -0.75]}
+      AvgPool1D_23: {dtype: float32, shape: [1, 2, 4], value: [0.0, -0.20833333, -1.4583334, -1.0, -1.0625, -1.375, -0.625, -0.75]}
+      AvgPool1D_24: {dtype: float32, shape: [1, 2, 4], value: [0.0, -0.20833333, -1.4583334, -0.5, -0.7083333, -1.375, -0.625, -0.375]}
+      MaxPool1D_25: {dtype: float32, shape: [1, 2, 2], value: [-1.25, -2.0, -0.875, -1.625]}
+      AvgPool1D_26: {dtype: float32, shape: [1, 2, 2], value: [-1.25, -2.0, -0.875, -1.625]}
+      AvgPool1D_27: {dtype: float32, shape: [1, 2, 2], value: [-1.25, -2.0, -0.875, -1.625]}
+      MaxPool1D_28: {dtype: float32, shape: [1, 2, 1], value: [1.25, 0.5]}
+      AvgPool1D_29: {dtype: float32, shape: [1, 2, 1], value: [-0.7083333, -0.875]}
+      AvgPool1D_30: {dtype: float32, shape: [1, 2, 1], value: [-0.7083333, -0.875]}
+      AvgPool_31: {dtype: float32, shape: [1, 2, 2, 2], value: [-0.8333333, -0.8333333, -1.2916666, -1.0, -0.41666666, -1.0, 0.125, 0.5416667]}
+      MaxPoolWithArgmax_32.0: {dtype: float32, shape: [1, 2, 3, 3], value: [-0.625, -0.625, -1.625, 1.375, 1.375, -0.25, -0.875, -0.875, -1.375, 1.75, 1.75, -0.25, -0.25, 1.5, 1.5, 1.625, 1.625, 1.0]}
+      MaxPoolWithArgmax_32.1: {dtype: int64, shape: [1, 2, 3, 3], value: [1, 1, 3, 6, 6, 8, 16, 16, 18, 1, 1, 3, 6, 13, 13, 16, 16, 18]}
+      MaxPool_33: {dtype: float32, shape: [1, 2, 3, 3], value: [-0.625, -0.625, -1.625, 1.375, 1.375, -0.25, -0.875, -0.875, -1.375, 1.75, 1.75, -0.25, -0.25, 1.5, 1.5, 1.625, 1.625, 1.0]}
+      MaxPool3D_34: {dtype: float32, shape: [1, 1, 2, 3, 2], value: [1.25, 1.0, 2.0, 1.125, 2.0, 1.75, 1.25, 0.625, 1.625, 1.625, 2.0, 1.625]}
+      AvgPool3D_35: {dtype: float32, shape: [1, 1, 1, 2, 1], value: [0.0625, 0.53125]}
+  - name: "Resize as PyTorch's interpolate"
+    model:
+      inputs:
+        x: {dtype: float32, shape: [1, 1, 4, 5], value: [1.625, -0.125, -1.0, -1.25, 0.375, 2.0, -1.75, 0.125, 0.0, 0.75, 1.25, 1.625, 0.25, 1.25, 0.625, -1.875, 0.125, -1.75, -1.0, -0.875]}
+        pixels: {dtype: uint8, shape: [2, 2], value: [0, 80, 160, 240]}
+      outputs:
+        Resize_1: Resize(x, (7, 6), coordinates='asymmetric', rounding='floor')
+        Resize_2: Resize(x, (7, 6), mode='linear')
+        Resize_3: Resize(x, (7, 6), mode='linear', coordinates='align_corners')
+        Resize_4: Resize(x, (7, 6), mode='linear', antialias=true, exclude_outside=true, cubic_a=-0.5)
+        Resize_5: Resize(x, (7, 6), mode='cubic')
+        Resize_6: Resize(x, (7, 6), mode='cubic', coordinates='align_corners')
+        Resize_7: Resize(x, (7, 6), mode='cubic', antialias=true, exclude_outside=true, cubic_a=-0.5)
+        Resize_8: Resize(x, (3, 2), coordinates='asymmetric', rounding='floor')
+        Resize_9: Resize(x, (3, 2), mode='linear')
+        Resize_10: Resize(x, (3, 2), mode='linear', coordinates='align_corners')
+        Resize_11: Resize(x, (3, 2), mode='linear', antialias=true, exclude_outside=true, cubic_a=-0.5)
+        Resize_12: Resize(x, (3, 2), mode='cubic')
+        Resize_13: Resize(x, (3, 2), mode='cubic', coordinates='align_corners')
+        Resize_14: Resize(x, (3, 2), mode='cubic', antialias=true, exclude_outside=true, cubic_a=-0.5)
+        Resize_15: Resize(x, scales=(1.5, 0.5), mode='linear')
+        Resize_16: grad(Resize)(x, (7, 6), mode='linear')
+        Resize_17: Resize(pixels, 3, mode='linear')
+    expect:
+      Resize_1: {dtype: float32, shape: [1, 1, 7, 6], value: [1.625, 1.625, -0.125, -1.0, -1.25, 0.375, 1.625, 1.625, -0.125, -1.0, -1.25, 0.375, 2.0, 2.0, -1.75, 0.125, 0.0, 0.75, 2.0, 2.0, -1.75, 0.125, 0.0, 0.75, 1.25, 1.25, 1.625, 0.25, 1.25, 0.625, 1.25, 1.25, 1.625, 0.25, 1.25, 0.625, -1.875, -1.875, 0.125, -1.75, -1.0, -0.875]}
+      Resize_2: {dtype: float32, shape: [1, 1, 7, 6], value: [1.625, 0.3125, -0.6354167, -1.1041666, -0.84375, 0.375, 1.7589285, -0.08928572, -0.64285713, -0.6837798, -0.47544643, 0.5089286, 1.9732143, -0.73214287, -0.6547619, -0.011160715, 0.11383928, 0.72321427, 1.625, 0.359375, 0.083333336, 0.36979166, 0.640625, 0.6875, 1.0267857, 1.3950893, 0.69494045, 0.51636904, 0.9464286, 0.51785713, -0.7589286, 0.30580357, -0.32886904, -0.6860119, -0.23214285, -0.3392857, -1.875, -0.375, -0.96875, -1.4375, -0.96875, -0.875]}
+      Resize_3: {dtype: float32, shape: [1, 1, 7, 6], value: [1.625, 0.225, -0.65, -1.1, -0.925, 0.375, 1.8125, -0.3875, -0.6375, -0.5125, -0.3875, 0.5625, 2.0, -1.0, -0.625, 0.075, 0.15, 0.75, 1.625, 0.275, 0.0875, 0.3625, 0.6375, 0.6875, 1.25, 1.55, 0.8, 0.65, 1.125, 0.625, -0.3125, 0.6375, -0.1, -0.4, 0.075, -0.125, -1.875, -0.275, -1.0, -1.45, -0.975, -0.875]}
+      Resize_4: {dtype: float32, shape: [1, 1, 7, 6], value: [1.625, 0.3125, -0.6354167, -1.1041666, -0.84375, 0.375, 1.7589285, -0.08928572, -0.64285713, -0.6837798, -0.47544643, 0.5089286, 1.9732143, -0.73214287, -0.6547619, -0.011160715, 0.11383928, 0.72321427, 1.625, 0.359375, 0.083333336, 0.36979166, 0.640625, 0.6875, 1.0267857, 1.3950893, 0.69494045, 0.51636904, 0.9464286, 0.51785713, -0.7589286, 0.30580357, -0.32886904, -0.6860119, -0.23214285, -0.3392857, -1.875, -0.375, -0.96875, -1.4375, -0.96875, -0.875]}
+      Resize_5: {dtype: float32, shape: [1, 1, 7, 6], value: [1.669278, 0.50881547, -0.7349203, -1.4703741, -1.0138628, 0.42769378, 1.93992, -0.305529, -0.905368, -0.8161489, -0.61034244, 0.5845895, 2.214125, -1.1430609, -0.97550076, 0.1130281, 0.046976294, 0.77967083, 2.0595958, 0.32659912, 0.050719086, 0.7384299, 0.98262024, 0.8585629, 1.0019735, 1.7097483, 0.7126711, 0.4470106, 1.1421759, 0.49949712, -0.94557804, 0.65938556, -0.25362015, -0.8793424, -0.109809585, -0.38286945, -2.2985535, -0.31049162, -1.0789633, -1.8734154, -1.1015722, -1.0133522]}
+      Resize_6: {dtype: float32, shape: [1, 1, 7, 6], value: [1.625, 0.267, -0.7595, -1.3085, -0.988, 0.375, 1.8828125, -0.77909374, -0.9556406, -0.5707656, -0.538625, 0.57421875, 2.0, -1.27, -0.859, 0.225, 0.12, 0.75, 1.953125, 0.22934376, 0.06823438, 0.7302344, 0.9826875, 0.86328125, 1.25, 1.691, 0.7025, 0.5345, 1.236, 0.625, -0.3828125, 1.0995938, 0.017890625, -0.53898436, 0.269625, -0.13671875, -1.875, -0.047, -0.9595, -1.6705, -0.906, -0.875]}
+      Resize_7: {dtype: float32, shape: [1, 1, 7, 6], value: [1.6539934, 0.43129084, -0.7180599, -1.3555704, -0.99191684, 0.40779778, 1.8596158, -0.19417137, -0.8056581, -0.83203304, -0.62484586, 0.5452078, 2.145826, -1.0690894, -0.8432784, 0.0937949, 0.077816, 0.76757187, 1.9144033, 0.32228053, 0.073590316, 0.59963423, 0.86677, 0.8032456, 1.0642719, 1.6363167, 0.7135206, 0.49484798, 1.1166614, 0.5298864, -1.0212401, 0.4649513, -0.3856998, -0.9200614, -0.2470885, -0.43237868, -2.2014804, -0.3337332, -1.0936202, -1.7642814, -1.0874789, -0.9871802]}
+      Resize_8: {dtype: float32, shape: [1, 1, 3, 2], value: [1.625, -1.0, 2.0, 0.125, 1.25, 0.25]}
+      Resize_9: {dtype: float32, shape: [1, 1, 3, 2], value: [0.125, -0.671875, 0.359375, 0.640625, -0.057291668, -0.625]}
+      Resize_10: {dtype: float32, shape: [1, 1, 3, 2], value: [1.625, 0.375, 1.625, 0.6875, -1.875, -0.875]}
+      Resize_11: {dtype: float32, shape: [1, 1, 3, 2], value: [0.111931816, -0.38125, 0.5625, 0.51420456, -0.33920455, -0.5034091]}
+      Resize_12: {dtype: float32, shape: [1, 1, 3, 2], value: [0.105638295, -0.7737172, 0.32659912, 0.98262024, 0.17849618, -0.5719113]}
+      Resize_13: {dtype: float32, shape: [1, 1, 3, 2], value: [1.625, 0.375, 1.953125, 0.86328125, -1.875, -0.875]}
+      Resize_14: {dtype: float32, shape: [1, 1, 3, 2], value: [0.09303991, -0.5066601, 0.64845616, 0.58709186, -0.4051384, -0.57531035]}
+      Resize_15: {dtype: float32, shape: [1, 1, 6, 2], value: [0.75, -1.125, 0.4375, -0.53125, 0.34375, 0.17708333, 1.21875, 0.6354167, 0.28125, -0.3125, -0.875, -1.375]}
+      Resize_16: {dtype: float32, shape: [1, 1, 4, 5], value: [2.142857, 2.0, 2.0, 2.0, 2.142857, 2.232143, 2.0833333, 2.0833333, 2.0833333, 2.232143, 2.232143, 2.0833333, 2.0833333, 2.0833333, 2.232143, 2.142857, 2.0, 2.0, 2.0, 2.142857]}
+      Resize_17: {dtype: uint8, shape: [2, 3], value: [0, 40, 80, 160, 200, 240]}
+  - name: "refuses Conv1D(Ones((1, 2, 3, 3)), Ones((1, 2, 2)))"
+    error: "rank 3"
+    model:
+      outputs:
+        Conv1D_1: Conv1D(Ones((1, 2, 3, 3)), Ones((1, 2, 2)))
+  - name: "refuses MaxPool3D(Ones((1, 1, 2, 2, 2)), (1, 2))"
+    error: "three of them"
+    model:
+      outputs:
+        MaxPool3D_1: MaxPool3D(Ones((1, 1, 2, 2, 2)), (1, 2))
+  - name: "refuses Resize(Ones((2, 2)))"
+    error: "'sizes' or 'scales'"
+    model:
+      outputs:
+        Resize_1: Resize(Ones((2, 2)))
+  - name: "refuses Resize(Ones((2, 2)), 3, mode='area')"
+    error: "'nearest', 'linear', 'cubic'"
+    model:
+      outputs:
+        Resize_1: Resize(Ones((2, 2)), 3, mode='area')
+  - name: "refuses Resize(Ones((2, 2)), scales=-1)"
+    error: "cannot take the size"
+    model:
+      outputs:
+        Resize_1: Resize(Ones((2, 2)), scales=-1)
+  - name: "refuses Resize(Ones((2, 0)), 3)"
+    error: "cannot take the size"
+    model:
+      outputs:
+        Resize_1: Resize(Ones((2, 0)), 3)

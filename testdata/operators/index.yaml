@@ -368,3 +368,44 @@ tests:
     model:
       outputs:
         MaskedSelect_1: MaskedSelect(Ones(2), Ones(2))
+  - name: "float32: TensorScatterElements"
+    model:
+      inputs:
+        x: {dtype: float32, shape: [3, 4], value: [-11.0, -11.0, -4.0, -5.0, -7.0, 4.0, -10.0, -6.0, -6.0, 5.0, 12.0, -14.0]}
+        updates: {dtype: float32, shape: [2, 3], value: [14.0, 9.0, -13.0, 13.0, -11.0, 13.0]}
+        index: {dtype: int64, shape: [2, 3], value: [1, 1, 3, -1, 0, 3]}
+      outputs:
+        TensorScatterElements_1: TensorScatterElements(x, index, updates, 1)
+        TensorScatterElements_2: TensorScatterElements(x, index, updates, 1, 'add')
+        TensorScatterElements_3: TensorScatterElements(x, index, updates, 1, 'mul')
+        TensorScatterElements_4: TensorScatterElements(x, index, updates, 1, 'max')
+        TensorScatterElements_5: TensorScatterElements(x, index, updates, 1, 'min')
+    expect:
+      TensorScatterElements_1: {dtype: float32, shape: [3, 4], value: [-11.0, 9.0, -4.0, -13.0, -11.0, 4.0, -10.0, 13.0, -6.0, 5.0, 12.0, -14.0]}
+      TensorScatterElements_2: {dtype: float32, shape: [3, 4], value: [-11.0, 12.0, -4.0, -18.0, -18.0, 4.0, -10.0, 20.0, -6.0, 5.0, 12.0, -14.0]}
+      TensorScatterElements_3: {dtype: float32, shape: [3, 4], value: [-11.0, -1386.0, -4.0, 65.0, 77.0, 4.0, -10.0, -1014.0, -6.0, 5.0, 12.0, -14.0]}
+      TensorScatterElements_4: {dtype: float32, shape: [3, 4], value: [-11.0, 14.0, -4.0, -5.0, -7.0, 4.0, -10.0, 13.0, -6.0, 5.0, 12.0, -14.0]}
+      TensorScatterElements_5: {dtype: float32, shape: [3, 4], value: [-11.0, -11.0, -4.0, -13.0, -11.0, 4.0, -10.0, -6.0, -6.0, 5.0, 12.0, -14.0]}
+  - name: "int32: TensorScatterElements"
+    model:
+      inputs:
+        x: {dtype: int32, shape: [3, 4], value: [-11, -11, -4, -5, -7, 4, -10, -6, -6, 5, 12, -14]}
+        updates: {dtype: int32, shape: [2, 3], value: [14, 9, -13, 13, -11, 13]}
+        index: {dtype: int64, shape: [2, 3], value: [1, 1, 3, -1, 0, 3]}
+      outputs:
+        TensorScatterElements_1: TensorScatterElements(x, index, updates, 1)
+        TensorScatterElements_2: TensorScatterElements(x, index, updates, 1, 'add')
+        TensorScatterElements_3: TensorScatterElements(x, index, updates, 1, 'mul')
+        TensorScatterElements_4: TensorScatterElements(x, index, updates, 1, 'max')
+        TensorScatterElements_5: TensorScatterElements(x, index, updates, 1, 'min')
+    expect:
+      TensorScatterElements_1: {dtype: int32, shape: [3, 4], value: [-11, 9, -4, -13, -11, 4, -10, 13, -6, 5, 12, -14]}
+      TensorScatterElements_2: {dtype: int32, shape: [3, 4], value: [-11, 12, -4, -18, -18, 4, -10, 20, -6, 5, 12, -14]}
+      TensorScatterElements_3: {dtype: int32, shape: [3, 4], value: [-11, -1386, -4, 65, 77, 4, -10, -1014, -6, 5, 12, -14]}
+      TensorScatterElements_4: {dtype: int32, shape: [3, 4], value: [-11, 14, -4, -5, -7, 4, -10, 13, -6, 5, 12, -14]}
+      TensorScatterElements_5: {dtype: int32, shape: [3, 4], value: [-11, -11, -4, -13, -11, 4, -10, -6, -6, 5, 12, -14]}
+  - name: "refuses TensorScatterElements(Ones(2), [2], [1.0])"
+    error: "out of range"
+    model:
+      outputs:
+        TensorScatterElements_1: TensorScatterElements(Ones(2), [2], [1.0])

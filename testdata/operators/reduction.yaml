@@ -402,3 +402,15 @@ tests:
     model:
       outputs:
         Argmin_1: Argmin(Ones((3, 0)))
+  - name: "CumProd"
+    model:
+      inputs:
+        x: {dtype: float32, shape: [2, 5], value: [2.0, -1.0, 0.5, 3.0, 4.0, 1.5, 0.0, 2.0, 2.0, -3.0]}
+      outputs:
+        CumProd_1: CumProd(x, 1)
+        CumProd_2: CumProd(x, -1, true, true)
+        CumProd_3: grad(CumProd)(x, 1)
+    expect:
+      CumProd_1: {dtype: float32, shape: [2, 5], value: [2.0, -2.0, -1.0, -3.0, -12.0, 1.5, 0.0, 0.0, 0.0, -0.0]}
+      CumProd_2: {dtype: float32, shape: [2, 5], value: [-6.0, 6.0, 12.0, 4.0, 1.0, -0.0, -12.0, -6.0, -3.0, 1.0]}
+      CumProd_3: {dtype: float32, shape: [2, 5], value: [-8.0, 18.0, -32.0, -5.0, -3.0, 1.0, -7.5, 0.0, 0.0, 0.0]}

@@ -228,3 +228,22 @@ tests:
     model:
       outputs:
         Tril_1: Tril(Ones(2))
+  - name: "Pad with elements of x"
+    model:
+      inputs:
+        x: {dtype: float32, shape: [1, 3], value: [-0.625, 0.0, 0.5]}
+      outputs:
+        Pad_1: Pad(x, [[1, 0], [5, 4]], mode='reflect')
+        Pad_2: Pad(x, [[1, 0], [5, 4]], mode='edge')
+        Pad_3: Pad(x, [[1, 0], [5, 4]], mode='wrap')
+        Pad_4: Pad(x, [[0, 0], [-1, 1]], mode='wrap')
+    expect:
+      Pad_1: {dtype: float32, shape: [2, 12], value: [0.0, -0.625, 0.0, 0.5, 0.0, -0.625, 0.0, 0.5, 0.0, -0.625, 0.0, 0.5, 0.0, -0.625, 0.0, 0.5, 0.0, -0.625, 0.0, 0.5, 0.0, -0.625, 0.0, 0.5]}
+      Pad_2: {dtype: float32, shape: [2, 12], value: [-0.625, -0.625, -0.625, -0.625, -0.625, -0.625, 0.0, 0.5, 0.5, 0.5, 0.5, 0.5, -0.625, -0.625, -0.625, -0.625, -0.625, -0.625, 0.0, 0.5, 0.5, 0.5, 0.5, 0.5]}
+      Pad_3: {dtype: float32, shape: [2, 12], value: [0.0, 0.5, -0.625, 0.0, 0.5, -0.625, 0.0, 0.5, -0.625, 0.0, 0.5, -0.625, 0.0, 0.5, -0.625, 0.0, 0.5, -0.625, 0.0, 0.5, -0.625, 0.0, 0.5, -0.625]}
+      Pad_4: {dtype: float32, shape: [1, 3], value: [0.0, 0.5, 0.0]}
+  - name: "refuses Pad(Ones(0), [[1, 1]], mode='edge')"
+    error: "is empty"
+    model:
+      outputs:
+        Pad_1: Pad(Ones(0), [[1, 1]], mode='edge')

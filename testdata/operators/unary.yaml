@@ -941,3 +941,63 @@ tests:
     model:
       outputs:
         Sqrt_1: Sqrt('two')
+  - name: "float16: inverse hyperbolic functions"
+    atol: 0.001
+    model:
+      inputs:
+        x: {dtype: float16, value: [0.0, 0.001, -0.5, 1.0, -1.0, 1.5, -300.0, 60000.0, .inf, -.inf, .inf, .nan]}
+      outputs:
+        Asinh_1: Asinh(x)
+        Acosh_2: Acosh(x)
+        Atanh_3: Atanh(x)
+        Asinh_4: grad(Asinh)(x[:8])
+    expect:
+      Asinh_1: {dtype: float16, value: [0.0, 0.001, -0.4812, 0.8813, -0.8813, 1.194, -6.4, 11.695, .inf, -.inf, .inf, .nan]}
+      Acosh_2: {dtype: float16, value: [.nan, .nan, .nan, 0.0, .nan, 0.9624, .nan, 11.695, .inf, .nan, .inf, .nan]}
+      Atanh_3: {dtype: float16, value: [0.0, 0.001, -0.5493, .inf, -.inf, .nan, .nan, .nan, .nan, .nan, .nan, .nan]}
+      Asinh_4: {dtype: float16, value: [1.0, 1.0, 0.8945, 0.707, 0.707, 0.5547, 0.003334, 1.67e-05]}
+  - name: "bfloat16: inverse hyperbolic functions"
+    atol: 0.01
+    model:
+      inputs:
+        x: {dtype: bfloat16, value: [0.0, 0.001, -0.5, 1.0, -1.0, 1.5, -300.0, 60000.0, 1e+30, -.inf, .inf, .nan]}
+      outputs:
+        Asinh_1: Asinh(x)
+        Acosh_2: Acosh(x)
+        Atanh_3: Atanh(x)
+        Asinh_4: grad(Asinh)(x[:8])
+    expect:
+      Asinh_1: {dtype: bfloat16, value: [0.0, 0.001, -0.48, 0.883, -0.883, 1.195, -6.4, 11.7, 70.0, -.inf, .inf, .nan]}
+      Acosh_2: {dtype: bfloat16, value: [.nan, .nan, .nan, 0.0, .nan, 0.96, .nan, 11.7, 70.0, .nan, .inf, .nan]}
+      Atanh_3: {dtype: bfloat16, value: [0.0, 0.001, -0.55, .inf, -.inf, .nan, .nan, .nan, .nan, .nan, .nan, .nan]}
+      Asinh_4: {dtype: bfloat16, value: [1.0, 1.0, 0.895, 0.707, 0.707, 0.555, 0.00333, 1.67e-05]}
+  - name: "float32: inverse hyperbolic functions"
+    atol: 1e-05
+    model:
+      inputs:
+        x: {dtype: float32, value: [0.0, 0.001, -0.5, 1.0, -1.0, 1.5, -300.0, 60000.0, 1e+30, -.inf, .inf, .nan]}
+      outputs:
+        Asinh_1: Asinh(x)
+        Acosh_2: Acosh(x)
+        Atanh_3: Atanh(x)
+        Asinh_4: grad(Asinh)(x[:8])
+    expect:
+      Asinh_1: {dtype: float32, value: [0.0, 0.0009999999, -0.4812118, 0.8813736, -0.8813736, 1.1947632, -6.3969326, 11.695247, 69.7707, -.inf, .inf, .nan]}
+      Acosh_2: {dtype: float32, value: [.nan, .nan, .nan, 0.0, .nan, 0.9624236, .nan, 11.695247, 69.7707, .nan, .inf, .nan]}
+      Atanh_3: {dtype: float32, value: [0.0, 0.0010000004, -0.54930615, .inf, -.inf, .nan, .nan, .nan, .nan, .nan, .nan, .nan]}
+      Asinh_4: {dtype: float32, value: [1.0, 0.9999995, 0.8944272, 0.70710677, 0.70710677, 0.5547002, 0.0033333148, 1.6666667e-05]}
+  - name: "float64: inverse hyperbolic functions"
+    atol: 1e-12
+    model:
+      inputs:
+        x: {dtype: float64, value: [0.0, 0.001, -0.5, 1.0, -1.0, 1.5, -300.0, 60000.0, 1e+30, -.inf, .inf, .nan]}
+      outputs:
+        Asinh_1: Asinh(x)
+        Acosh_2: Acosh(x)
+        Atanh_3: Atanh(x)
+        Asinh_4: grad(Asinh)(x[:8])
+    expect:
+      Asinh_1: {dtype: float64, value: [0.0, 0.0009999998333334083, -0.48121182505960347, 0.881373587019543, -0.881373587019543, 1.1947632172871094, -6.39693243298235, 11.695247021833627, 69.77069997038132, -.inf, .inf, .nan]}
+      Acosh_2: {dtype: float64, value: [.nan, .nan, .nan, 0.0, .nan, 0.9624236501192069, .nan, 11.695247021694739, 69.77069997038132, .nan, .inf, .nan]}
+      Atanh_3: {dtype: float64, value: [0.0, 0.0010000003333335333, -0.5493061443340548, .inf, -.inf, .nan, .nan, .nan, .nan, .nan, .nan, .nan]}
+      Asinh_4: {dtype: float64, value: [1.0, 0.999999500000375, 0.8944271909999159, 0.7071067811865475, 0.7071067811865475, 0.5547001962252291, 0.0033333148149691347, 1.6666666664351852e-05]}

@@ -1,0 +1,111 @@
+// Convolution on [batch, channels, one to three spatial axes].
+#include "engine/operators/sliding.h"
+#include "engine/operators/table.h"
+#include "engine/primitives/products.h"
+
+namespace graphrun {
+namespace {
+
+// All but the sizes of the images.
+Convolution convolution_of(Args a, int axes) {
+  const Array weight = a["weight"];
+  require_rank(a["x"], "x", axes + 2, axes + 2);
+  require_rank(weight, "weight", axes + 2, axes + 2);
+  const int64_t groups = a.integer("group", 1);
+  const Shape window = part(weight.shape(), 2);
+  if (weight.shape()[0] % groups != 0 || groups > kLargestSetting || contains(window, 0)) {
+    fail("the weight ", weight, " must have a window, and a first size that ", groups, " divides");
+  }
+  return {.dtype = weight.dtype(),
+          .batch = a["x"].shape()[0],
+          .groups = groups,
+          .in_channels = weight.shape()[1] * groups,
+          .out_channels = weight.shape()[0],
+          .window = window,
+          .strides = per_axis(a, "stride", axes),
+          .dilations = per_axis(a, "dilation", axes),
+          .padding = Shape(axes, 0)};
+}
+
+void require_channels(Args a, int64_t channels) {
+  if (a["x"].shape()[1] != channels) {
+    fail("the weight ", a["weight"], " needs ", counted(channels, "channel"), ", but x is ",
+         a["x"]);
+  }
+}
+
+Value with_bias(Args a, const Array& y) {
+  return a.has("bias") ? y + per_channel(a["bias"], y, "bias") : y;
+}
+
+Value convolve(Args a, int axes) {
+  Convolution conv = convolution_of(a, axes);
+  require_channels(a, conv.in_channels);
+  const Shape reach = reach_of(conv.window, conv.dilations);
+  // The kernel pads both sides alike; what one side has more is added beforehand.
+  Padding extra = sliding_padding(a, reach, conv.strides);
+  require_fit(a["x"], extra, reach);
+  for (int axis = 0; axis < axes; ++axis) {
+    conv.padding[axis] = std::min(extra.before[axis], extra.after[axis]);
+    extra.before[axis] -= conv.padding[axis];
+    extra.after[axis] -= conv.padding[axis];
+  }
+  const Array x = pad_image(a["x"], extra, 0.0);
+  conv.input = part(x.shape(), 2);
+  return with_bias(a, emit<Convolve>({x, a["weight"]}, conv));
+}
+
+Value convolve_transposed(Args a, int axes) {
+  Convolution conv = convolution_of(a, axes);
+  require_channels(a, conv.out_channels);
+  conv.result = Convolution::Result::Input;
+  const Shape image = part(a["x"].shape(), 2);
+  const Shape reach = reach_of(conv.window, conv.dilations);
+  const Shape growth = per_axis(a, "output_padding", axes, 0);
+  const Padding padding = padding_of(
+      a, each(counting(0, axes), [&](int axis) { return reach[axis] - conv.strides[axis]; }));
+  Padding cropping;
+  for (int axis = 0; axis < axes; ++axis) {
+    conv.input.push_back((image[axis] - 1) * conv.strides[axis] + reach[axis]);
+    cropping.before.push_back(-padding.before[axis]);
+    cropping.after.push_back(growth[axis] - padding.after[axis]);
+    if (image[axis] == 0 || conv.input[axis] + cropping.before[axis] + cropping.after[axis] < 0) {
+      fail("the image is empty, or the padding is larger than the result");
+    }
+  }
+  return with_bias(a, pad_image(emit<Convolve>({a["weight"], a["x"]}, conv), cropping, 0.0));
+}
+
+Operator convolution(std::string_view name, int axes, std::string_view doc) {
+  return {name,
+          "x: operand, weight: operand, bias: operand=none, stride=1, pad_mode='valid', pad=0, "
+          "dilation=1, group=1",
+          doc, Style::Float, [=](Args a) { return convolve(a, axes); }};
+}
+
+Operator transposed_convolution(std::string_view name, int axes, std::string_view doc) {
+  return {name,
+          "x: operand, weight: operand, bias: operand=none, stride=1, pad_mode='valid', pad=0, "
+          "dilation=1, group=1, output_padding=0",
+          doc, Style::Float, [=](Args a) { return convolve_transposed(a, axes); }};
+}
+
+}  // namespace
+
+Operators convolution_operators() {
+  return {
+      convolution("Conv2D", 2,
+                  "Correlates NCHW images with a weight of [out, in / group, h, w]. `pad` is a "
+                  "number, or top, bottom, left and right; pad_mode 'same' puts the odd cell last, "
+                  "and 'same_lower' first."),
+      transposed_convolution("Conv2DTranspose", 2,
+                             "The transpose of Conv2D, with a weight of [in, out / group, h, w]. "
+                             "`output_padding` lengthens the result at its end."),
+      convolution("Conv1D", 1, "As Conv2D, on [batch, channels, length]."),
+      transposed_convolution("Conv1DTranspose", 1, "The transpose of Conv1D."),
+      convolution("Conv3D", 3, "As Conv2D, on [batch, channels, depth, height, width]."),
+      transposed_convolution("Conv3DTranspose", 3, "The transpose of Conv3D."),
+  };
+}
+
+}  // namespace graphrun

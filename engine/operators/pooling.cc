@@ -1,0 +1,138 @@
+// Pooling on [batch, channels, one to three spatial axes].
+#include "engine/operators/sliding.h"
+#include "engine/operators/table.h"
+#include "engine/primitives/reductions.h"
+
+namespace graphrun {
+namespace {
+
+class Pooling {
+ public:
+  Pooling(Args a, int axes) : axes_(axes) {
+    const Array x = a["x"];
+    require_rank(x, "x", axes + 2, axes + 2);
+    window_ = per_axis(a, "kernel_size", axes);
+    strides_ = per_axis(a, "strides", axes);
+    dilations_ = per_axis(a, "dilation", axes);
+    reach_ = reach_of(window_, dilations_);
+    padding_ = sliding_padding(a, reach_, strides_);
+    overhang_ = {Shape(axes, 0), Shape(axes, 0)};
+    for (int axis = 0; axis < axes && a.flag("ceil_mode"); ++axis) {
+      // One more window may hang over the end, if it starts before the padding there.
+      const int64_t end = x.shape()[axis + 2] + padding_.before[axis];
+      const int64_t room = end + padding_.after[axis] - reach_[axis];
+      const int64_t start = round_up(std::max<int64_t>(room, 0), strides_[axis]);
+      overhang_.after[axis] = start < end && start - room < strides_[axis] ? start - room : 0;
+    }
+    require_fit(x, with_overhang(), reach_);
+  }
+
+  // [batch, channels, places..., window...]
+  Array windows(const Array& x, const Scalar& fill) const {
+    return unfolded(pad_image(x, with_overhang(), fill));
+  }
+
+  // How many cells of each window lie in an image, or with `counts_padding` in a padded one.
+  Array counts(const Array& x, bool counts_padding) const {
+    const Array ones = full(x.type().with_shape(joined<int64_t>({1, 1}, part(x.shape(), 2))), 1.0);
+    const Array cells = counts_padding
+                            ? unfolded(pad_image(pad_image(ones, padding_, 1.0), overhang_, 0.0))
+                            : windows(ones, 0.0);
+    return reduce(Op::Add, cells, window_axes());
+  }
+
+  Axes window_axes() const { return counting(axes_ + 2, 2 * axes_ + 2); }
+
+ private:
+  Padding with_overhang() const {
+    return {padding_.before, each(counting(0, axes_), [&](int axis) {
+              return padding_.after[axis] + overhang_.after[axis];
+            })};
+  }
+
+  Array unfolded(Array x) const {
+    for (int axis = 0; axis < axes_; ++axis) {
+      x = unfold(x, axis + 2, reach_[axis], strides_[axis]);
+      x = slice(x,
+                Window::whole(x.shape()).along(x.rank() - 1, 0, window_[axis], dilations_[axis]));
+    }
+    return x;
+  }
+
+  int axes_;
+  Shape window_;
+  Shape strides_;
+  Shape dilations_;
+  Shape reach_;
+  Padding padding_;
+  Padding overhang_;
+};
+
+Array largest_of(const Pooling& pooling, const Array& x) {
+  return emit<Reduce>({pooling.windows(x, lowest(x.dtype()))}, Op::Max, pooling.window_axes(),
+                      Ties::FirstWins);
+}
+
+Value max_pool(Args a, int axes) {
+  const Array largest = largest_of(Pooling(a, axes), a["x"]);
+  return reshape(largest, part(largest.shape(), 0, axes + 2));
+}
+
+Value max_pool_with_places(Args a) {
+  const Array x = a["x"];
+  require_rank(x, "x", 3, 5);
+  const Pooling pooling(a, x.rank() - 2);
+  const Array largest = largest_of(pooling, x);
+  const Array windows = pooling.windows(x, lowest(x.dtype()));
+  const Shape image = joined<int64_t>({1, 1}, part(x.shape(), 2));
+  const Array places =
+      pooling.windows(reshape(iota(DType::Int64, {element_count(image)}, 0), image), INT64_MAX);
+  const Array is_largest = equal(windows, largest) | not_equal(windows, windows);
+  const Array first = reduce(Op::Min, select(is_largest, places, INT64_MAX), pooling.window_axes());
+  return Value::tuple(Arrays{reshape(largest, first.shape()), first});
+}
+
+Value average_pool(Args a, int axes) {
+  const Array x = a["x"];
+  const Pooling pooling(a, axes);
+  const Array sums = reduce(Op::Add, pooling.windows(x, 0.0), pooling.window_axes());
+  return a.has("divisor") ? sums / a.real("divisor")
+                          : sums / pooling.counts(x, a.flag("count_include_pad"));
+}
+
+constexpr std::string_view kMaxPooling =
+    "x: operand, kernel_size, strides=1, pad_mode='valid', pad=0, dilation=1, ceil_mode=false";
+
+Operator maximum_pooling(std::string_view name, int axes, std::string_view doc) {
+  return {name, kMaxPooling, doc, Style::Widened, [=](Args a) { return max_pool(a, axes); }};
+}
+
+Operator average_pooling(std::string_view name, int axes, std::string_view doc) {
+  return {name,
+          "x: operand, kernel_size, strides=1, pad_mode='valid', pad=0, dilation=1, "
+          "ceil_mode=false, count_include_pad=false, divisor=none",
+          doc, Style::Float, [=](Args a) { return average_pool(a, axes); }};
+}
+
+}  // namespace
+
+Operators pooling_operators() {
+  return {
+      maximum_pooling("MaxPool", 2,
+                      "The largest of each window, or NaN. The first of ties gets the gradient. "
+                      "With `ceil_mode`, a last window may hang over the end."),
+      average_pooling("AvgPool", 2,
+                      "The mean of each window, not counting padding unless told to; or its sum "
+                      "over `divisor`."),
+      maximum_pooling("MaxPool1D", 1, "As MaxPool, on [batch, channels, length]."),
+      average_pooling("AvgPool1D", 1, "As AvgPool, on [batch, channels, length]."),
+      maximum_pooling("MaxPool3D", 3, "As MaxPool, on [batch, channels, depth, height, width]."),
+      average_pooling("AvgPool3D", 3, "As AvgPool, on [batch, channels, depth, height, width]."),
+      {"MaxPoolWithArgmax", kMaxPooling,
+       "MaxPool over one to three axes, and the int64 row-major place of each maximum in its own "
+       "image.",
+       Style::Widened, max_pool_with_places},
+  };
+}
+
+}  // namespace graphrun

@@ -1,0 +1,68 @@
+#include "engine/operators/table.h"
+
+namespace graphrun {
+namespace {
+
+// One number for all of x, a vector along `axis`, or one for each block along `axis`.
+Array spread_over(Args a, std::string_view name, const Array& x) {
+  const Array given = a[name];
+  const int64_t block = a.integer("block_size", 0);
+  if (given.count() == 1) {
+    return reshape(given, {});
+  }
+  const int axis = a.axis("axis", x.rank());
+  const int64_t size = x.shape()[axis];
+  if (block == 0) {
+    return reshape(broadcast_to(given, {size}, name), replacing(Shape(x.rank(), 1), axis, size));
+  }
+  const int64_t blocks = size == 0 ? 0 : (size - 1) / block + 1;
+  const Array each_block = broadcast_to(given, replacing(x.shape(), axis, blocks), name);
+  return take(each_block, iota(DType::Int64, {size}, 0) / block, axis);
+}
+
+// A float that holds every value of an integer dtype, up to 32 bits.
+DType exact_float_for(DType dtype) {
+  return size_of(dtype) <= 2 ? DType::Float32 : DType::Float64;
+}
+
+Value quantize(Args a) {
+  const Array x = a["x"];
+  const Array zero =
+      a.has("zero_point") ? spread_over(a, "zero_point", x) : scalar(DType::Int8, 0.0);
+  if (!is_integer(zero.dtype())) {
+    fail("'zero_point' must be integers, but is ", a["zero_point"]);
+  }
+  const DType given = promote(x.dtype(), a["scale"].dtype());
+  const DType dtype = is_float(given) ? given : DType::Float32;
+  const Array steps = apply(Op::Round, cast(x, dtype) / cast(spread_over(a, "scale", x), dtype));
+  const DType wide = exact_float_for(zero.dtype());
+  return cast(cast(steps, wide) + cast(zero, wide), zero.dtype());
+}
+
+Value dequantize(Args a) {
+  const Array x = a["x"];
+  const Array scale = spread_over(a, "scale", x);
+  const DType dtype = is_float(scale.dtype()) ? scale.dtype() : DType::Float32;
+  const DType wide = promote(promote(exact_float_for(x.dtype()), x.dtype()), dtype);
+  const Array steps = a.has("zero_point")
+                          ? cast(x, wide) - cast(spread_over(a, "zero_point", x), wide)
+                          : cast(x, wide);
+  return cast(steps * cast(scale, wide), dtype);
+}
+
+}  // namespace
+
+Operators quantisation_operators() {
+  constexpr std::string_view kInputs =
+      "x: tensor, scale: tensor, zero_point: tensor=none, axis=1, block_size=0";
+  return {
+      {"Quantize", kInputs,
+       "Round(x / scale) + zero_point, saturated to the dtype of zero_point, or else int8. Those "
+       "two are scalars, vectors along `axis`, or have one element for each block along it.",
+       Style::Exact, quantize},
+      {"Dequantize", kInputs, "(x - zero_point) * scale, in the dtype of scale; see Quantize.",
+       Style::Exact, dequantize},
+  };
+}
+
+}  // namespace graphrun

@@ -1,0 +1,212 @@
+// Resize works along one axis at a time: each new element is a weighted sum of a few old ones.
+#include "engine/interpreter/convert.h"
+#include "engine/operators/table.h"
+
+namespace graphrun {
+namespace {
+
+constexpr int64_t kLongestAxis = INT32_MAX;
+
+std::vector<double> reals_of(Args a, std::string_view name) {
+  const Value& given = a.value(name);
+  if (given.is<None>()) {
+    return {};
+  }
+  return given.items() != nullptr ? each(*given.items(), to_real) : std::vector{to_real(given)};
+}
+
+// One axis, before and after.
+struct Stretch {
+  double from;
+  double to;
+  // from * scale, which `to` rounds.
+  double exact_to;
+  double roi_start = 0;
+  double roi_end = 1;
+
+  // Where the new element `at` lies among the old ones. Dividing last keeps whole results whole.
+  double source_of(double at, std::string_view coordinates) const {
+    const double centred = (at + 0.5) * from / exact_to - 0.5;
+    if (coordinates == "half_pixel_symmetric") {
+      return centred + from / 2 * (1 - to / exact_to);
+    }
+    if (coordinates == "pytorch_half_pixel") {
+      return to > 1 ? centred : 0;
+    }
+    if (coordinates == "align_corners") {
+      return exact_to > 1 ? at * (from - 1) / (exact_to - 1) : 0;
+    }
+    if (coordinates == "asymmetric") {
+      return at * from / exact_to;
+    }
+    if (coordinates == "tf_half_pixel_for_nn") {
+      return centred + 0.5;
+    }
+    if (coordinates == "tf_crop_and_resize") {
+      const double part = to > 1 ? at / (to - 1) : 0.5;
+      return (roi_start + part * (roi_end - roi_start)) * (from - 1);
+    }
+    return centred;
+  }
+};
+
+double nearest_to(double place, std::string_view rounding) {
+  if (rounding == "floor" || rounding == "ceil") {
+    return rounding == "floor" ? std::floor(place) : std::ceil(place);
+  }
+  return rounding == "round_prefer_floor" ? std::ceil(place - 0.5) : std::floor(place + 0.5);
+}
+
+// Keys's kernel.
+double cubic_weight(double distance, double a) {
+  if (distance <= 1) {
+    return ((a + 2) * distance - (a + 3)) * distance * distance + 1;
+  }
+  return distance < 2 ? a * (((distance - 5) * distance + 8) * distance - 4) : 0;
+}
+
+// Both are [new size, taps].
+struct Taps {
+  Tensor places;
+  Tensor weights;
+};
+
+Taps taps_of(Args a, const Stretch& stretch, const std::vector<double>& sources) {
+  const std::string mode = a.text("mode");
+  const std::string rounding =
+      a.choice("rounding", {"round_prefer_floor", "round_prefer_ceil", "floor", "ceil"});
+  const double cubic_a = a.real("cubic_a");
+  const bool excludes_outside = a.flag("exclude_outside");
+  // Against aliasing, the kernel is made as much wider as the axis gets shorter.
+  const double squeeze = a.flag("antialias") ? std::min(stretch.exact_to / stretch.from, 1.0) : 1;
+  const double half = std::ceil((mode == "cubic" ? 2 : 1) / squeeze);
+  const auto count = static_cast<int64_t>(mode == "nearest" ? 1 : 2 * half);
+  const Shape shape = {std::ssize(sources), count};
+  const Taps taps{Tensor({DType::Int64, shape}), Tensor({DType::Float64, shape})};
+  for (size_t row = 0; row < sources.size(); ++row) {
+    const double source = sources[row];
+    const double first =
+        mode == "nearest" ? nearest_to(source, rounding) : std::floor(source) - half + 1;
+    const std::span<double> weights = taps.weights.elements<double>().subspan(row * count, count);
+    for (int64_t tap = 0; tap < count; ++tap) {
+      const double place = first + static_cast<double>(tap);
+      const double held = std::clamp(place, 0.0, stretch.from - 1);
+      const double distance = std::abs(place - source) * squeeze;
+      weights[tap] =
+          mode == "cubic" ? cubic_weight(distance, cubic_a) : std::max(1 - distance, 0.0);
+      weights[tap] = excludes_outside && place != held ? 0 : weights[tap];
+      taps.places.elements<int64_t>()[row * count + tap] = convert<int64_t>(held);
+    }
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    std::ranges::for_each(weights, [&](double& weight) { weight /= total != 0 ? total : 1; });
+  }
+  return taps;
+}
+
+// A table of [new size, ...], shaped to broadcast with its first axis along `axis`.
+Array along(const Array& table, const Array& x, int axis) {
+  return reshape(table, joined(table.shape(), Shape(x.rank() - axis - 1, 1)));
+}
+
+Array blended(const Array& x, int axis, const Taps& taps) {
+  const Array places = Array::constant(taps.places);
+  const Array weights = Array::constant(taps.weights.cast(x.dtype()));
+  const int64_t count = places.shape()[1];
+  // A few taps are added up as they are read; many are a reduction.
+  const int64_t chunk = count <= 4 ? 1 : count;
+  std::optional<Array> sum;
+  for (int64_t first = 0; first < count; first += chunk) {
+    const Array terms = take(x, slice(places, 1, first, chunk), axis) *
+                        along(slice(weights, 1, first, chunk), x, axis);
+    const Array term = reduce(Op::Add, terms, {axis + 1});
+    sum = sum ? *sum + term : term;
+  }
+  return *sum;
+}
+
+Array resized_along(Args a, const Array& x, int axis, const Stretch& stretch) {
+  const std::string coordinates = a.choice(
+      "coordinates", {"half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners",
+                      "asymmetric", "tf_half_pixel_for_nn", "tf_crop_and_resize"});
+  const auto size = static_cast<int64_t>(stretch.to);
+  Tensor is_inside({DType::Bool, {size}});
+  std::vector<double> sources;
+  for (int64_t at = 0; at < size; ++at) {
+    sources.push_back(stretch.source_of(static_cast<double>(at), coordinates));
+    is_inside.set(at, sources.back() >= 0 && sources.back() <= stretch.from - 1);
+  }
+  const Taps taps = taps_of(a, stretch, sources);
+  const Array y = a.text("mode") == "nearest"
+                      ? take(x, Array::constant(taps.places.reshaped({size})), axis)
+                      : blended(x, axis, taps);
+  return coordinates == "tf_crop_and_resize"
+             ? select(along(Array::constant(is_inside), x, axis), y, a.real("outside"))
+             : y;
+}
+
+std::vector<Stretch> stretches_of(Args a, const Array& x) {
+  const Shape sizes = a.has("sizes") ? a.integers("sizes") : Shape();
+  const std::vector<double> scales = reals_of(a, "scales");
+  const std::vector<double> roi = reals_of(a, "roi");
+  const size_t count = std::max(sizes.size(), scales.size());
+  if (count == 0 || count > x.rank() ||
+      (!sizes.empty() && !scales.empty() && sizes.size() != scales.size()) ||
+      (!roi.empty() && roi.size() != 2 * count)) {
+    fail("'sizes' or 'scales' must have one number, and 'roi' two, for each of the last axes of ",
+         x);
+  }
+  std::vector<Stretch> stretches;
+  for (size_t index = 0; index < count; ++index) {
+    const auto from = static_cast<double>(x.shape()[x.rank() - count + index]);
+    // In float32, in which models store their scales, 10 * 0.7 is 7.
+    const double exact_to = scales.empty()
+                                ? static_cast<double>(sizes[index])
+                                : static_cast<float>(from) * static_cast<float>(scales[index]);
+    const double to = sizes.empty() ? std::floor(exact_to) : static_cast<double>(sizes[index]);
+    if (!(to >= 0 && to <= kLongestAxis && exact_to <= kLongestAxis) ||
+        (to > 0 && (from == 0 || !(exact_to >= 0.5)))) {
+      fail("an axis of size ", static_cast<int64_t>(from), " cannot take the size ", exact_to);
+    }
+    stretches.push_back(
+        {from, to, exact_to, roi.empty() ? 0 : roi[index], roi.empty() ? 1 : roi[count + index]});
+  }
+  return stretches;
+}
+
+Value resize(Args a) {
+  const DType dtype = a["x"].dtype();
+  const bool rounds =
+      a.choice("mode", {"nearest", "linear", "cubic"}) != "nearest" && !is_float(dtype);
+  Array x = rounds ? cast(a["x"], DType::Float64) : a["x"];
+  const std::vector<Stretch> stretches = stretches_of(a, x);
+  // The last axis comes first, so that the larger steps read whole rows.
+  int axis = x.rank();
+  for (auto stretch = stretches.rbegin(); stretch != stretches.rend(); ++stretch) {
+    --axis;
+    if (stretch->to == 0) {
+      x = slice(x, axis, 0, 0);
+    } else if (stretch->exact_to != stretch->from || stretch->to != stretch->from ||
+               stretch->roi_start != 0 || stretch->roi_end != 1) {
+      x = resized_along(a, x, axis, *stretch);
+    }
+  }
+  return rounds ? cast(apply(Op::Round, x), dtype) : x;
+}
+
+}  // namespace
+
+Operators resize_operators() {
+  return {
+      {"Resize",
+       "x: operand, sizes=none, scales=none, mode='nearest', coordinates='half_pixel', "
+       "rounding='round_prefer_floor', antialias=false, exclude_outside=false, cubic_a=-0.75, "
+       "roi=none, outside=0.0",
+       "Resamples the last axes to `sizes`, or by `scales`; mode is 'nearest', 'linear' or "
+       "'cubic'. "
+       "The settings are those of ONNX's Resize: `coordinates` may also be 'align_corners' or "
+       "'asymmetric', among others.",
+       Style::Widened, resize},
+  };
+}
+
+}  // namespace graphrun

@@ -1,0 +1,194 @@
+// Exporters spell layers out as many nodes. Written as one operator again, they read better and
+// run whole. The statements of the parts are then dropped, unless something else reads them.
+#include <algorithm>
+#include <cmath>
+
+#include "format/onnx/rules.h"
+#include "format/parser.h"
+
+namespace graphrun::onnx {
+namespace {
+
+using Captures = std::map<std::string, const Term*>;
+
+// A call stands for a node, a number for a scalar constant, and a name for any value. ReduceMean
+// and Softmax must work along the last axis.
+class Pattern {
+ public:
+  Pattern(const char* text) : formula_(parse_formula(text)) {}
+
+  std::optional<Captures> match(const Term& term) const {
+    Captures captures;
+    return matches(formula_.expression, term, captures) ? std::optional(captures) : std::nullopt;
+  }
+
+ private:
+  const std::string& name_of(const Expression& expression) const {
+    return formula_.names.names()[std::get<syntax::Name>(expression.form).slot];
+  }
+
+  bool matches(const Expression& part, const Term& term, Captures& captures) const {
+    if (const auto* literal = std::get_if<syntax::Literal>(&part.form)) {
+      const double wanted = std::get<double>(literal->value);
+      return term.rank == 0 && term.number() && std::abs(*term.number() - wanted) <= 1e-6 * wanted;
+    }
+    const auto* call = std::get_if<syntax::Call>(&part.form);
+    if (call == nullptr) {
+      return captures.try_emplace(name_of(part), &term).first->second == &term;
+    }
+    const std::string& op = name_of(*call->callee);
+    if (term.node == nullptr || term.node->op != op ||
+        term.inputs.size() < call->arguments.size() ||
+        ((op == "ReduceMean" || op == "Softmax") && !term.is_along_last_axis)) {
+      return false;
+    }
+    return matches_all(call->arguments, term.inputs, captures) ||
+           ((op == "Add" || op == "Mul") &&
+            matches_all(call->arguments, {term.inputs[1], term.inputs[0]}, captures));
+  }
+
+  bool matches_all(const std::vector<Expression>& parts, const Terms& terms,
+                   Captures& captures) const {
+    Captures trial = captures;
+    for (size_t index = 0; index < parts.size(); ++index) {
+      if (terms[index] == nullptr || !matches(parts[index], *terms[index], trial)) {
+        return false;
+      }
+    }
+    captures = std::move(trial);
+    return true;
+  }
+
+  Formula formula_;
+};
+
+std::optional<Captures> first_match(const std::vector<Pattern>& patterns, const Term& term) {
+  for (const Pattern& pattern : patterns) {
+    if (std::optional<Captures> captures = pattern.match(term)) {
+      return captures;
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_scalar_constant(const Term& term) {
+  return term.rank == 0 && term.number();
+}
+
+std::string as_activation(const Term& term) {
+  static const std::vector<Pattern> exact = {"Mul(Mul(x, Add(Erf(Div(x, 1.41421356)), 1.0)), 0.5)",
+                                             "Mul(Mul(x, 0.5), Add(Erf(Div(x, 1.41421356)), 1.0))",
+                                             "Mul(x, Mul(Add(Erf(Div(x, 1.41421356)), 1.0), 0.5))",
+                                             "Mul(Mul(x, 0.5), Add(Erf(Mul(x, 0.70710678)), 1.0))"};
+  static const std::vector<Pattern> approximate = {
+      "Mul(Mul(x, 0.5), Add(Tanh(Mul(Add(x, Mul(Pow(x, 3.0), 0.044715)), 0.79788456)), 1.0))"};
+  static const Pattern swish = "Mul(x, Sigmoid(x))";
+  if (const auto found = first_match(exact, term)) {
+    return str("GeLU(", found->at("x")->text, ", approximate=false)");
+  }
+  if (const auto found = first_match(approximate, term)) {
+    return str("GeLU(", found->at("x")->text, ")");
+  }
+  const auto found = swish.match(term);
+  return found ? str("SiLU(", found->at("x")->text, ")") : "";
+}
+
+std::string as_layer_norm(const Term& term) {
+  static const Pattern pattern =
+      "Add(Mul(Div(Sub(x, ReduceMean(x)), "
+      "Sqrt(Add(ReduceMean(Pow(Sub(x, ReduceMean(x)), 2.0)), epsilon))), gamma), beta)";
+  const std::optional<Captures> found = pattern.match(term);
+  if (!found || !is_scalar_constant(*found->at("epsilon")) || found->at("gamma")->rank != 1 ||
+      found->at("beta")->rank != 1) {
+    return "";
+  }
+  return str("LayerNorm(", found->at("x")->text, ", ", found->at("gamma")->text, ", ",
+             found->at("beta")->text, ", epsilon=", found->at("epsilon")->plain, ")");
+}
+
+// The keys, from their transpose.
+std::string keys_text(const Term& transposed) {
+  const Attribute* order = transposed.node != nullptr && transposed.node->op == "Transpose"
+                               ? transposed.node->find("perm")
+                               : nullptr;
+  const auto* stored = order != nullptr ? std::get_if<StoredTensor>(&order->value) : nullptr;
+  const bool is_composed = stored != nullptr && stored->value->count() == transposed.rank;
+  Shape axes;
+  for (int axis = 0; axis < *transposed.rank; ++axis) {
+    axes.push_back(is_composed ? scalar_as<int64_t>(stored->value->at(axis)) : axis);
+  }
+  std::swap(axes.back(), axes.end()[-2]);
+  const std::string& source = is_composed ? transposed.inputs[0]->text : transposed.text;
+  return std::ranges::is_sorted(axes) ? source
+                                      : str("Transpose(", source, ", ", shape_text(axes), ")");
+}
+
+// Moves a constant factor of a value into `scale`.
+const Term* unscaled(const Term* term, double& scale) {
+  static const std::vector<Pattern> patterns = {"Mul(a, b)", "Div(a, b)"};
+  const std::optional<Captures> found = first_match(patterns, *term);
+  if (found && is_scalar_constant(*found->at("b"))) {
+    const double factor = *found->at("b")->number();
+    scale *= term->node->op == "Mul" ? factor : 1 / factor;
+    return found->at("a");
+  }
+  return term;
+}
+
+// With no more digits than the constants that it comes from.
+std::string scale_text(double scale) {
+  return to_text(cast(Scalar(scale), DType::Float32), DType::Float32);
+}
+
+std::string attention_call(const Term* scores, const Term* mask, const Term& values) {
+  static const Pattern product = "MatMul(q, k)";
+  double scale = 1;
+  const std::optional<Captures> found = product.match(*unscaled(scores, scale));
+  if (!found) {
+    return "";
+  }
+  const Term* queries = unscaled(found->at("q"), scale);
+  const Term* keys = unscaled(found->at("k"), scale);
+  if (queries->rank < 2 || keys->rank < 2 || values.rank < 2 || !std::isnormal(scale)) {
+    return "";
+  }
+  return str("Attention(", queries->text, ", ", keys_text(*keys), ", ", values.text,
+             mask != nullptr ? ", " + mask->text : "", ", scale=", scale_text(scale), ")");
+}
+
+std::string as_attention(const Term& term) {
+  static const std::vector<Pattern> patterns = {
+      "MatMul(Softmax(scores), v)",
+      "MatMul(Where(IsNaN(Softmax(scores)), 0.0, Softmax(scores)), v)"};
+  const std::optional<Captures> found = first_match(patterns, term);
+  if (!found) {
+    return "";
+  }
+  const Term* scores = found->at("scores");
+  const Term& values = *found->at("v");
+  if (scores->node == nullptr || scores->node->op != "Add") {
+    return attention_call(scores, nullptr, values);
+  }
+  const std::string call = attention_call(scores->inputs[0], scores->inputs[1], values);
+  return call.empty() ? attention_call(scores->inputs[1], scores->inputs[0], values) : call;
+}
+
+}  // namespace
+
+bool write_as_whole_layer(Site& site) {
+  static const std::map<std::string, std::string (*)(const Term&)> writers = {
+      {"Add", as_layer_norm}, {"MatMul", as_attention}, {"Mul", as_activation}};
+  const auto writer = writers.find(site.node().op);
+  if (writer == writers.end() || site.inputs().size() != 2) {
+    return false;
+  }
+  const std::string text = writer->second({.node = &site.node(), .inputs = site.inputs()});
+  if (!text.empty()) {
+    site.name_after(text.substr(0, text.find('(')));
+    // A later pattern must not look into it as if it were the node alone.
+    site.give(text, site.broadcast_rank()).node = nullptr;
+  }
+  return !text.empty();
+}
+
+}  // namespace graphrun::onnx
