@@ -53,4 +53,5 @@ graphrun_test(format_test
   LIBRARIES graphrun_format)
 if(GRAPHRUN_TESTS)
   graphrun_unity(format_test)
+  add_subdirectory(fuzz)
 endif()

@@ -39,14 +39,17 @@ OutputFile::OutputFile(const fs::path& path) : path_(path), target_(path) {
     }
     target_ = fs::canonical(path);
   }
-  for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    temporary_ = target_.parent_path() / str(".graphrun-", getpid(), "-", attempt, ".tmp");
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0 && errno != EEXIST) {
-      fail_to_write();
-    }
+  // A file with no name leaves nothing behind, even after a kill. Not every system has them.
+  const fs::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
+  if (access("/proc/self/fd", F_OK) == 0) {
+    descriptor_ = open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
   }
-  unfinished = temporary_.c_str();
+  is_nameless_ = descriptor_ >= 0;
+  if (!is_nameless_) {
+    take_temporary_name([&](const char* name) {
+      return descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    });
+  }
   if (exists) {
     fchmod(descriptor_, status.st_mode & 0777);
   }
@@ -77,7 +80,26 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   }
 }
 
+void OutputFile::take_temporary_name(const std::function<int(const char*)>& create) {
+  for (int attempt = 0; temporary_.empty(); ++attempt) {
+    const fs::path name = target_.parent_path() / str(".graphrun-", getpid(), "-", attempt, ".tmp");
+    if (create(name.c_str()) >= 0) {
+      temporary_ = name;
+    } else if (errno != EEXIST) {
+      fail_to_write();
+    }
+  }
+  unfinished = temporary_.c_str();
+}
+
 void OutputFile::commit() {
+  if (is_nameless_) {
+    // A link cannot replace a file, as a rename can.
+    const std::string self = str("/proc/self/fd/", descriptor_);
+    take_temporary_name([&](const char* name) {
+      return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+    });
+  }
   if (close(std::exchange(descriptor_, -1)) != 0) {
     fail_to_write();
   }

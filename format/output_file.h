@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,10 +24,13 @@ class OutputFile {
 
  private:
   [[noreturn]] void fail_to_write() const;
+  // `create` is a system call, which fails if the name is taken.
+  void take_temporary_name(const std::function<int(const char*)>& create);
 
   std::filesystem::path path_;
   std::filesystem::path target_;  // with links followed
   std::string temporary_;         // empty if there is none
+  bool is_nameless_ = false;
   int descriptor_ = -1;
 };
 

@@ -11,6 +11,20 @@ TEST_CASE("an unfinished file leaves the old one whole, and nothing else") {
   CHECK(folder.file_count() == 1);
 }
 
+TEST_CASE("of two writers of one file, the later to finish wins whole") {
+  const ScratchFolder folder;
+  OutputFile first(folder / "a");
+  OutputFile second(folder / "a");
+  first.write("first");
+  second.write("second");
+  second.commit();
+  const FileBytes being_read = read_file(folder / "a");
+  first.commit();
+  CHECK(being_read.text() == "second");
+  CHECK(folder.read("a") == "first");
+  CHECK(folder.file_count() == 1);
+}
+
 TEST_CASE("writing through a link keeps the link, and the permissions") {
   namespace fs = std::filesystem;
   const ScratchFolder folder;

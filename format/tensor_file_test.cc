@@ -1,5 +1,6 @@
 #include "format/tensor_file.h"
 
+#include <cstring>
 #include <numeric>
 
 #include "format/testing.h"
@@ -106,6 +107,18 @@ TEST_CASE("a mapped file has slack, and writing to it changes only memory") {
   CHECK(bytes.buffer.get()[4096 + kReadSlack - 1] == std::byte{0});
   *bytes.buffer = std::byte{'y'};
   CHECK(folder.read("page").front() == 'x');
+}
+
+TEST_CASE("a large unaligned tensor is copied whole, and can be read again") {
+  std::string text(9 << 20, '\0');
+  for (size_t at = 0; at < text.size(); at += 1000) {
+    text[at] = static_cast<char>(at % 251);
+  }
+  const ScratchFolder folder;
+  const FileBytes bytes = read_file(folder.write("a", "?" + text));
+  const Tensor tensor = bytes.tensor_at(1, {DType::Int32, {9 << 18}});
+  CHECK(std::memcmp(tensor.buffer().get(), text.data(), text.size()) == 0);
+  CHECK(bytes.text().ends_with(text));
 }
 
 TEST_CASE("a shard stays below the folder of its index") {

@@ -47,9 +47,18 @@ EOF
   fi
 }
 
+# configure_sanitized address|thread moves on to a build folder of that name.
+configure_sanitized() {
+  install_packages "${build_packages[@]}" catch2 clang
+  install_packages "libclang-rt-$(clang -dumpversion | cut -d . -f 1)-dev"
+  build_dir=${GRAPHRUN_BUILD_DIR:-$root/build}-$1
+  configure -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DGRAPHRUN_SANITIZE="$1" \
+    -DGRAPHRUN_TESTS=ON -DGRAPHRUN_CUDA=OFF -DGRAPHRUN_WERROR="${GRAPHRUN_WERROR:-OFF}"
+}
+
 # build TARGET... waits for any other build in the same folder.
 build() {
-  local ninja=(ninja -C "$build_dir" -j "$(nproc)" "$@")
+  local ninja=(ninja -C "$build_dir" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@")
   if command -v flock >/dev/null; then
     ninja=(flock "$build_dir" "${ninja[@]}")
   fi
