@@ -83,6 +83,7 @@ add_subdirectory(kernels)
 add_subdirectory(format)
 add_subdirectory(engine)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 if(GRAPHRUN_TESTS)
   # To mend a failure: build/graphrun ops --markdown > docs/operators.md

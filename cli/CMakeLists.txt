@@ -5,7 +5,7 @@ add_executable(graphrun
   # The commands.
   bench.cc check.cc compare.cc devices.cc diff.cc ops.cc run.cc schema.cc show.cc test.cc
   # Their flags, and the process.
-  command_line.cc configurations.cc flags.cc model_options.cc process.cc
+  command_line.cc configurations.cc flags.cc manual.cc model_options.cc process.cc
   # What they print and write.
   charts.cc console.cc escaping.cc graph_folder.cc html_report.cc profile.cc progress.cc
   row_printer.cc row_report.cc table.cc test_report.cc trace.cc value_watcher.cc)
@@ -26,7 +26,8 @@ if(NOT GRAPHRUN_TESTS)
   return()
 endif()
 graphrun_test(cli_test
-  SOURCES check_test.cc commands_test.cc compare_test.cc inspection_test.cc run_test.cc test_test.cc
+  SOURCES check_test.cc commands_test.cc compare_test.cc files_test.cc inspection_test.cc
+          limits_test.cc run_test.cc test_test.cc
   LIBRARIES graphrun_format)
 graphrun_unity(cli_test)
 target_compile_definitions(cli_test PRIVATE

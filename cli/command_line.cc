@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "cli/console.h"
+#include "cli/manual.h"
 #include "format/source.h"
 
 namespace graphrun::cli {
@@ -34,22 +35,22 @@ void add_flag(CLI::App& app, const Flag& flag) {
   option->required(flag.kind == Flag::Kind::Argument || flag.kind == Flag::Kind::Arguments);
 }
 
-std::string overview(const std::vector<std::unique_ptr<Command>>& commands) {
+std::string overview(const Commands& commands) {
   std::string text =
-      "Runs neural networks that are written as YAML or JSON.\n"
+      "Runs neural networks that are written as YAML, JSON or ONNX.\n"
       "Usage: graphrun COMMAND [OPTIONS]\n\nCommands:\n";
   for (const std::unique_ptr<Command>& command : commands) {
     const Command::Description description = command->describe();
     text += str("  ", padded(description.name, 10), description.summary, "\n");
   }
   return text +
-         "\n'graphrun COMMAND --help' lists its options; 'graphrun --version' prints the version."
+         "\n'graphrun COMMAND --help' lists its options; 'graphrun --version' prints the version,"
+         "\n'--man' the man page, and '--completion bash|zsh' a script for that shell."
          "\n\nExample:\n  " +
          commands.front()->describe().example;
 }
 
-Command& find_command(const std::vector<std::unique_ptr<Command>>& commands,
-                      const std::string& name) {
+Command& find_command(const Commands& commands, const std::string& name) {
   std::vector<std::string> names;
   for (const std::unique_ptr<Command>& command : commands) {
     names.push_back(command->describe().name);
@@ -80,8 +81,7 @@ void refuse_leftovers(const CLI::App& app) {
 
 }  // namespace
 
-Command* parse_command_line(const std::vector<std::unique_ptr<Command>>& commands,
-                            std::vector<std::string> arguments) {
+Command* parse_command_line(const Commands& commands, std::vector<std::string> arguments) {
   if (arguments.empty()) {
     fail("a command is needed\n\n", overview(commands));
   }
@@ -91,6 +91,14 @@ Command* parse_command_line(const std::vector<std::unique_ptr<Command>>& command
   }
   if (arguments[0] == "--version") {
     print_line("graphrun " GRAPHRUN_VERSION);
+    return nullptr;
+  }
+  if (arguments[0] == "--man") {
+    print_line(man_page(commands, GRAPHRUN_VERSION));
+    return nullptr;
+  }
+  if (arguments[0] == "--completion") {
+    print_line(completion_script(commands, arguments.back()));
     return nullptr;
   }
   Command& command = find_command(commands, arguments[0]);

@@ -83,7 +83,7 @@ std::shared_ptr<Device> DeviceCache::open(const std::string& name, int threads) 
 }
 
 Flags ModelOptions::flags() {
-  Flags flags = {{Flag::Kind::Argument, "MODEL", "", "A .yaml, .yml or .json file, or - for stdin",
+  Flags flags = {{Flag::Kind::Argument, "MODEL", "", "A .yaml, .json or .onnx file, or - for stdin",
                   [this](const std::string& text) { path = text; }}};
   add_input_flags(flags);
   flags.push_back({Flag::Kind::Option, "--dim", "NAME=SIZE", "Bind a symbol for generated inputs",
@@ -96,10 +96,11 @@ Flags ModelOptions::flags() {
 void ModelOptions::add_input_flags(Flags& flags) {
   flags.insert(
       flags.end(),
-      {list_flag(
-           "-i,--input", "NAME=SOURCE",
-           "An input: x=[1,2], x=a.npy, x=a.npz:key or x=float16[2,3]:normal; or a file of inputs",
-           input_arguments),
+      {list_flag("-i,--input", "NAME=SOURCE",
+                 "An input: x=[1,2], x=a.npy, x=a.npz:key, x=a.csv:0..3, x=a.jpg or "
+                 "x=float16[2,3]:normal; "
+                 "or a file of inputs",
+                 input_arguments),
        switch_flag("--random-inputs", "Fill the inputs that are not given", settings.random_inputs),
        {Flag::Kind::Option, "--seed", "N", "The seed of all random values (default 0)",
         [this](const std::string& text) { settings.seed = parse_count(text, 0); }},

@@ -11,7 +11,7 @@
 #include "engine/verify/kernel_cost.h"
 #include "engine/verify/model_cut.h"
 #include "format/expression_writer.h"
-#include "format/input_file.h"
+#include "format/file_format.h"
 #include "format/output_file.h"
 #include "format/suite.h"
 #include "format/tensor_file.h"
@@ -19,11 +19,14 @@
 namespace graphrun::cli {
 namespace {
 
-// YAML and JSON may hold either a model or tensors. A pipe can be read only once, and is a model.
+// YAML and JSON may hold either a model or tensors.
 bool holds_model(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension != ".yaml" && extension != ".yml" && extension != ".json") {
-    return extension == ".onnx" || path == "-" || is_descriptor_path(path);
+  const FileBytes bytes = read_file(path);
+  if (is_onnx_model(bytes, path)) {
+    return true;
+  }
+  if (format_of(bytes, path) != FileFormat::Document) {
+    return false;
   }
   const DataNode document = load_document(path);
   return is_testable(document) || document.find("nodes") != nullptr ||

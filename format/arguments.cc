@@ -1,6 +1,7 @@
 #include "format/arguments.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "format/expression_reader.h"
 #include "format/input_file.h"
@@ -13,10 +14,15 @@ namespace {
 
 constexpr const char* kSourceName = "<command line>";
 
+// Of those with one name, only the last.
 template <typename T>
-void replace_or_add(std::vector<Named<T>>& all, Named<T> entry) {
-  std::erase_if(all, [&](const Named<T>& earlier) { return earlier.name == entry.name; });
-  all.push_back(std::move(entry));
+std::vector<Named<T>> without_replaced(std::vector<Named<T>> all) {
+  std::unordered_map<std::string, int64_t> remaining;
+  for (const Named<T>& entry : all) {
+    ++remaining[entry.name];
+  }
+  std::erase_if(all, [&](const Named<T>& entry) { return --remaining[entry.name] > 0; });
+  return all;
 }
 
 bool is_file(const std::string& path) {
@@ -48,6 +54,12 @@ TensorSpec parse_source(const Excerpt& source) {
   if (text.empty()) {
     fail_at(span, "expected values, a file or an init, such as [1, 2], x.npy or normal");
   }
+  // Whatever else "ones (1).csv" or "[old].npy" looks like, it is a file if there is one.
+  const TensorFile file = parse_file_source(text);
+  const bool is_word = text.find_first_of("./") == std::string::npos || parse_number(text);
+  if (is_file(file.path) && !is_word) {
+    return {.span = span, .data = file};
+  }
   if (names_initializer(text) && extension_of(text.substr(0, text.find('('))).empty()) {
     return {.span = span, .data = parse_initializer(source)};
   }
@@ -61,7 +73,7 @@ TensorSpec parse_source(const Excerpt& source) {
   if (!is_file(text) && (text.front() == '(' || parse_number(text.substr(0, text.find(','))))) {
     fail_at(span, "a list of values needs square brackets, as in [1, 2]");
   }
-  return {.span = span, .data = parse_file_source(text)};
+  return {.span = span, .data = file};
 }
 
 TensorSpec parse_typed_source(const Excerpt& excerpt) {
@@ -117,23 +129,23 @@ std::vector<Named<TensorSpec>> parse_input_arguments(const std::vector<std::stri
   for (const std::string& argument : arguments) {
     if (argument.find('=') != std::string::npos && !is_file(argument)) {
       const Named<Excerpt> source = split_assignment(argument, "-i NAME=SOURCE or -i FILE");
-      replace_or_add(inputs, {source.name, parse_typed_source(source.value)});
+      inputs.push_back({source.name, parse_typed_source(source.value)});
       continue;
     }
     for (Named<TensorSpec>& input : load_tensor_specs(argument)) {
-      replace_or_add(inputs, std::move(input));
+      inputs.push_back(std::move(input));
     }
   }
-  return inputs;
+  return without_replaced(std::move(inputs));
 }
 
 std::vector<Named<PlainData>> parse_constant_arguments(const std::vector<std::string>& arguments) {
   std::vector<Named<PlainData>> constants;
   for (const std::string& argument : arguments) {
     const Named<Excerpt> value = split_assignment(argument, "--set NAME=VALUE");
-    replace_or_add(constants, {value.name, parse_constant(value.value)});
+    constants.push_back({value.name, parse_constant(value.value)});
   }
-  return constants;
+  return without_replaced(std::move(constants));
 }
 
 }  // namespace graphrun

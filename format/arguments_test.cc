@@ -31,6 +31,17 @@ TEST_CASE("an input is a literal, an init or a file, perhaps behind a type") {
   CHECK(parse_input_arguments({path, "x=2"}).size() == 2);
 }
 
+TEST_CASE("a file wins over what its name looks like") {
+  const std::string name = GENERATE("ones (1).csv", "1,2.csv", "[old].csv", "2024.csv");
+  const ScratchFolder folder;
+  folder.write(name, "a,b\n1,2\n");
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
+  const std::string type = type_of_input("x=" + name + ":b");
+  std::filesystem::current_path(before);
+  CHECK(type == "int64[1]");
+}
+
 TEST_CASE("a bad input says what is wrong") {
   CHECK_THROWS_WITH(type_of_input("x=normal.npy"), mentions("input 'x': cannot read 'normal.npy'"));
   CHECK_THROWS_WITH(type_of_input("x=1,2"), mentions("square brackets"));

@@ -116,8 +116,8 @@ class CsvCells {
     if (cell.empty()) {
       fail_in_cell(cell, column, "the cell is empty; write a number, or nan");
     }
-    const bool is_grouped = is_digit(cell.back()) && cell.find_first_of(",.' ") != cell.npos &&
-                            cell.find_first_not_of("-0123456789,.' ") == cell.npos;
+    const bool is_grouped = is_digit(cell.back()) && cell.find('-', 1) == cell.npos &&
+                            cell.find_first_not_of("-0123456789,.' \u00a0\u202f") == cell.npos;
     constexpr size_t kLongestQuote = 60;
     fail_in_cell(
         cell, column,

@@ -10,7 +10,6 @@ namespace {
 // What spreadsheets and word processors put in a number, and what that is in ASCII.
 std::string plain_spelling(std::string_view cell) {
   constexpr std::string_view kMinusSign = "\u2212";
-  constexpr std::string_view kNoBreakSpace = "\u00a0";
   while (cell.starts_with(kNoBreakSpace)) {
     cell.remove_prefix(kNoBreakSpace.size());
   }

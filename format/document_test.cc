@@ -89,6 +89,9 @@ TEST_CASE("a mistake in YAML comes with its fix") {
   CHECK_THAT(yaml_error("a:\n\t- x\n\t- y\nb: 1"), mentions("use spaces"));
   CHECK_THAT(yaml_error("a:\n\tb: 1\n\tc: 2"), mentions("use spaces"));
   CHECK_THAT(yaml_error("a:\n  b: 1\n\tc: 2"), mentions("use spaces"));
+  CHECK_THAT(yaml_error("a:\n\u00a0\u00a0b: 1"), mentions("2:1: error: this is a no-break space"));
+  CHECK_THAT(yaml_error("a:\u00a0x\nb: 1"), mentions("1:3: error: this is a no-break space"));
+  CHECK_THAT(yaml_error("```yaml\na: 1\n```"), mentions("Markdown"));
   CHECK_THAT(yaml_error("“a”: 1"), mentions("smart"));
   CHECK_THAT(yaml_error("a: [f(a, b), c]"), mentions(R"-(quotes: "f(a, b)")-"));
   CHECK_THAT(yaml_error("a: {t: float32[2, 3]}"), mentions(R"(quotes: "float32[2, 3]")"));
@@ -128,6 +131,8 @@ TEST_CASE("bad JSON is reported at its place") {
   CHECK_THAT(json_error("{\"a\": 1,\n}"), mentions("2:1: error: invalid JSON"));
   CHECK_THAT(json_error(R"({"a": [1, )"), mentions("cut off"));
   CHECK_THAT(json_error("{“a”: 1}"), mentions("smart"));
+  CHECK_THAT(json_error("[1, ]"), mentions("remove the comma"));
+  CHECK_THAT(json_error("// x\n[1]"), mentions("no comments"));
   CHECK_THAT(json_error("[1NaN]"), mentions("not a number"));
   CHECK_THAT(json_error(""), mentions("empty"));
 }

@@ -88,6 +88,10 @@ std::optional<FileFormat> format_of_extension(const std::filesystem::path& path)
   return std::nullopt;
 }
 
+bool is_onnx_model(const FileBytes&, const std::filesystem::path& path) {
+  return extension_of(path) == ".onnx";
+}
+
 FileFormat format_of(const FileBytes& bytes, const std::filesystem::path& path) {
   const std::string_view text = bytes.text();
   if (text.starts_with(kNpyMagic)) {

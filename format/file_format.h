@@ -1,4 +1,4 @@
-// Tells the kinds of tensor file apart.
+// Tells the kinds of file apart.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +11,8 @@ namespace graphrun {
 enum class FileFormat : uint8_t { Npy, Npz, Safetensors, Image, Table, Document };
 
 std::optional<FileFormat> format_of_extension(const std::filesystem::path& path);
+
+bool is_onnx_model(const FileBytes& bytes, const std::filesystem::path& path);
 
 // By its content; the extension decides only where that leaves a doubt. Throws, with advice, for
 // a kind that is known and not read.

@@ -81,6 +81,13 @@ class JsonEvents {
     if (starts_with_smart_quote(text_.substr(at))) {
       fail_at(place, kSmartQuoteAdvice);
     }
+    if (text_[at] == '/' || text_[at] == '#') {
+      fail_at(place, "invalid JSON: it has no comments; remove this one, or write YAML");
+    }
+    const size_t before = text_.substr(0, at).find_last_not_of(" \t\n");
+    if ((text_[at] == ']' || text_[at] == '}') && before < at && text_[before] == ',') {
+      fail_at(place, "invalid JSON: remove the comma before this bracket");
+    }
     // "[json.exception.parse_error.101] parse error at ... - the reason; last read: '...'"
     std::string_view reason = error.what();
     reason = reason.substr(0, reason.find("; last read"));

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "format/expression_reader.h"
+#include "format/file_format.h"
 #include "format/function_reader.h"
 #include "format/input_file.h"
 #include "format/library.h"
@@ -217,10 +218,17 @@ std::shared_ptr<const Model> read_model(const DataNode& document) {
 }
 
 std::shared_ptr<const Model> load_model(const std::filesystem::path& path) {
-  if (extension_of(path) == ".onnx") {
+  const FileBytes bytes = read_file(path);
+  if (is_onnx_model(bytes, path)) {
     return load_onnx_model(path);
   }
-  return read_model(load_document(path));
+  const FileFormat format = format_of(bytes, path);
+  // Text of any name may be a model, and its errors are then the better ones.
+  if (format != FileFormat::Document && format != FileFormat::Table) {
+    fail(display_name(path),
+         " holds tensors, not a model; give it to a model with -i or --weights");
+  }
+  return parse_model(std::string(bytes.text()), display_name(path));
 }
 
 std::shared_ptr<const Model> parse_model(std::string text, std::string name) {

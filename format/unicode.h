@@ -29,6 +29,10 @@ std::string from_windows_1252(std::string text);
 // Whether `text` begins with one of the curly quotes that word processors put in.
 bool starts_with_smart_quote(std::string_view text);
 
+inline constexpr std::string_view kNoBreakSpace = "\u00a0";
+inline constexpr std::string_view kNoBreakSpaceAdvice =
+    "this is a no-break space, as web pages have; type an ordinary one";
+
 inline constexpr std::string_view kSmartQuoteAdvice =
     "this is a typographic (smart) quote; write a straight one, ' or \"";
 

@@ -102,6 +102,16 @@ void fail_yaml_syntax(const Span& place, const std::string& message) {
   if (const size_t tab = text.find('\t'); tab < content) {
     fail_at(part_of(line, tab, 1), "YAML does not allow a tab in indentation; use spaces");
   }
+  if (text.starts_with("```")) {
+    fail_at(line, "this line is Markdown, not YAML; remove it");
+  }
+  // A key with such a space after it runs on, and the library fails on the next line.
+  for (const Span& suspect : {line, line_around({line.source, std::max(line.begin, 1U) - 1})}) {
+    const size_t space = suspect.text().find(kNoBreakSpace);
+    if (space != kNowhere) {
+      fail_at(part_of(suspect, space, kNoBreakSpace.size()), kNoBreakSpaceAdvice);
+    }
+  }
   for (size_t at = 0; at < text.size(); ++at) {
     if (starts_with_smart_quote(text.substr(at))) {
       fail_at(part_of(line, at, 3), kSmartQuoteAdvice);

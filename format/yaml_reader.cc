@@ -164,6 +164,10 @@ class YamlEvents : public YAML::EventHandler {
   }
 
   void check_plain(const Span& span) const {
+    const size_t space = span.text().find(kNoBreakSpace);
+    if (space == 0 || (space != std::string_view::npos && span.text()[space - 1] == ':')) {
+      fail_at(place(span.begin + space, kNoBreakSpace.size()), kNoBreakSpaceAdvice);
+    }
     if (open_.empty()) {
       return;
     }

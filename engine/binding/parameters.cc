@@ -73,7 +73,15 @@ NamedTensors members_like(const Like& like, const ParameterSet& set) {
 class ParameterMaker {
  public:
   ParameterMaker(const Model& model, const SessionOptions& options, Sizes& sizes)
-      : model_(model), options_(options), sizes_(sizes) {}
+      : model_(model), options_(options), sizes_(sizes) {
+    for (const ParameterDeclaration& declaration : model.parameters) {
+      if (is_pattern(declaration)) {
+        patterns_.push_back(&declaration);
+      } else if (declaration.like) {
+        like_groups_.push_back(declaration.name + ".");
+      }
+    }
+  }
 
   std::unique_ptr<ParameterSet> make() {
     load_weights();
@@ -123,11 +131,12 @@ class ParameterMaker {
   // The settings of the patterns that match a name; later ones win.
   ParameterDeclaration patterned(const std::string& name) {
     ParameterDeclaration settings;
-    for (const ParameterDeclaration& pattern : model_.parameters) {
-      if (is_pattern(pattern) && matches(pattern.name, name)) {
-        matched_.insert(pattern.name);
-        settings.trainable = pattern.trainable ? pattern.trainable : settings.trainable;
-        settings.tensor.dtype = pattern.tensor.dtype ? pattern.tensor.dtype : settings.tensor.dtype;
+    for (const ParameterDeclaration* pattern : patterns_) {
+      if (matches(pattern->name, name)) {
+        matched_.insert(pattern->name);
+        const std::optional<DType> dtype = pattern->tensor.dtype;
+        settings.trainable = pattern->trainable ? pattern->trainable : settings.trainable;
+        settings.tensor.dtype = dtype ? dtype : settings.tensor.dtype;
       }
     }
     return settings;
@@ -151,6 +160,11 @@ class ParameterMaker {
     if (stored.empty() && file_ && !declaration.like) {
       unfilled_.push_back(name);
     }
+    if (const auto* file = std::get_if<TensorFile>(&spec.data); file && stored.empty()) {
+      if (const Tensor* member = at_span(spec.span, [&] { return find_member(*file, name); })) {
+        spec.data = *member;
+      }
+    }
     const Tensor value =
         stored.empty() ? sizes_.make(spec, request) : filled_from(stored.mapped(), spec, request);
     const bool is_trainable = settings.trainable.value_or(
@@ -160,6 +174,20 @@ class ParameterMaker {
               ", and only floats can be trainable");
     }
     return {name, value, is_trainable, declaration.span};
+  }
+
+  // Many parameters may name one archive, which is read once. Null leaves the file to realize().
+  const Tensor* find_member(const TensorFile& file, const std::string& name) {
+    const auto [archive, is_new] = archives_.try_emplace(file.path);
+    if (is_new) {
+      for (Named<TensorSpec>& member : load_tensor_specs(file.path)) {
+        archive->second.emplace(member.name, std::move(member.value));
+      }
+    }
+    const auto& members = archive->second;
+    const auto member =
+        members.size() == 1 && !file.key ? members.begin() : members.find(file.key.value_or(name));
+    return member != members.end() ? std::get_if<Tensor>(&member->second.data) : nullptr;
   }
 
   // What the declaration would have given sets the dtype and shape.
@@ -195,10 +223,9 @@ class ParameterMaker {
   Entries take_weights(bool takes_all) {
     std::vector<std::string> names = each(weights_, [](const auto& entry) { return entry.first; });
     std::erase_if(names, [&](const std::string& name) {
-      return !takes_all &&
-             std::ranges::any_of(model_.parameters, [&](const ParameterDeclaration& group) {
-               return group.like && (name + ".").starts_with(group.name + ".");
-             });
+      return !takes_all && std::ranges::any_of(like_groups_, [&](const std::string& group) {
+        return (name + ".").starts_with(group);
+      });
     });
     std::ranges::sort(names, natural_less);
     return each(names, [&](const std::string& name) {
@@ -221,6 +248,9 @@ class ParameterMaker {
   const Model& model_;
   const SessionOptions& options_;
   Sizes& sizes_;
+  std::vector<const ParameterDeclaration*> patterns_;
+  std::vector<std::string> like_groups_;
+  std::unordered_map<std::string, std::unordered_map<std::string, TensorSpec>> archives_;
   std::optional<WeightsFile> file_;
   std::unordered_map<std::string, Tensor> weights_;
   std::set<std::string> matched_;
