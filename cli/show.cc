@@ -34,7 +34,7 @@ bool holds_model(const std::filesystem::path& path) {
 }
 
 TableRow summary_of(const Named<Tensor>& named) {
-  const Tensor& tensor = named.value;
+  const Tensor tensor = named.value.borrowed();
   double least = HUGE_VAL;
   double most = -HUGE_VAL;
   long double sum = 0;

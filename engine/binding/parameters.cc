@@ -119,7 +119,10 @@ class ParameterMaker {
     if (!file_) {
       return;
     }
-    for (Named<Tensor>& tensor : at_span(file_->span, [&] { return load_archive(file_->path); })) {
+    const std::optional<NamedTensors>& loaded = options_.settings.loaded_weights;
+    for (Named<Tensor>& tensor : loaded ? NamedTensors(*loaded) : at_span(file_->span, [&] {
+           return load_archive(file_->path);
+         })) {
       if (tensor.name.empty()) {
         fail_at(file_->span, file_->path.string(),
                 " holds a tensor with no name; weights need .safetensors or .npz");
