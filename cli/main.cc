@@ -31,7 +31,7 @@ bool is_for_all_ranks(const std::string& command) {
 ExitCode run_and_report(std::vector<std::string> arguments) {
   try {
     if (!arguments.empty() && is_for_all_ranks(arguments[0])) {
-      join_job_if_launched();
+      join_job_if_launched(arguments);
     }
     return finish_job(run_command(std::move(arguments)));
   } catch (const Error& error) {

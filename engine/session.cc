@@ -27,18 +27,23 @@ void Session::set_inputs(const std::vector<Named<TensorSpec>>& given) {
 }
 
 void Session::feed(std::span<const Tensor> inputs) {
-  if (!state_->parameters ||
-      !std::ranges::equal(inputs, state_->inputs, {}, &Tensor::type, &Array::type)) {
+  std::vector<Tensor>& fed = state_->fed;
+  if (fed.empty() || !std::ranges::equal(inputs, state_->inputs, {}, &Tensor::type, &Array::type)) {
     auto declared = state_->model->inputs.begin();
     set_inputs(each(inputs, [&](const Tensor& input) {
       return Named<TensorSpec>{declared++->name, {.data = input}};
     }));
+    fed.assign(inputs.begin(), inputs.end());
     return;
   }
-  Device& device = state_->runtime.device();
-  std::ranges::transform(inputs, state_->inputs.begin(), [&](const Tensor& input) {
-    return Array::on_device(input.type(), device.upload(input));
-  });
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    // An input that is not sliced crosses to the device once.
+    if (const Tensor& input = inputs[index]; input.buffer() != fed[index].buffer()) {
+      state_->inputs[index] =
+          Array::on_device(input.type(), state_->runtime.device().upload(input));
+      fed[index] = input;
+    }
+  }
   if (state_->graph && !state_->graph->trace.guards.empty()) {
     state_->graph.reset();
   }

@@ -22,6 +22,7 @@ void Session::State::bind(const std::vector<Named<TensorSpec>>& given,
                           std::optional<StandIns> stand_ins) {
   graph.reset();
   inputs.clear();
+  fed.clear();
   interpreter.change_globals().symbols.clear();
   sizes.emplace(interpreter);
   for (const BoundInput& input : bind_inputs(*model, given, options.settings, *sizes, stand_ins)) {

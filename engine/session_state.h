@@ -47,6 +47,7 @@ struct Session::State {
   std::unique_ptr<ParameterSet> parameters;
 
   Arrays inputs;
+  std::vector<Tensor> fed;  // the same on the host, if they came through feed()
   CallCache graphs{"model", Call::Kind::Model};
   std::shared_ptr<const CachedCall> graph;  // for the current inputs
   Value output_signature;

@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 
 #include "cli/console.h"
 #include "cli/model_options.h"
 #include "cli/ranks/job.h"
+#include "engine/ranks/packing.h"
 #include "kernels/module_file.h"
 #include "kernels/tensor/machine.h"
 
@@ -21,6 +23,7 @@ constexpr std::string_view kMpiModule = "libgraphrun_mpi.so";
 constexpr std::string_view kWithoutMpi = "set GRAPHRUN_MPI=off to have each process work alone";
 
 Job* joined_job = nullptr;
+HostPlace place_on_host;
 
 int64_t launched_count() {
   const char* setting = std::getenv("GRAPHRUN_MPI");
@@ -59,6 +62,14 @@ std::vector<DeviceStatus> usable_gpus() {
   return gpus;
 }
 
+bool is_same_on_all(Ranks& ranks, const std::string& own) {
+  std::string first = own;
+  ranks.copy_from_first(first);
+  double differing = first == own ? 0 : 1;
+  ranks.sum(std::span(&differing, 1));
+  return differing == 0;
+}
+
 std::string host_name() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
@@ -67,7 +78,7 @@ std::string host_name() {
 
 }  // namespace
 
-void join_job_if_launched() {
+void join_job_if_launched(const std::vector<std::string>& arguments) {
   const int64_t count = launched_count();
   if (count <= 1) {
     return;
@@ -80,7 +91,15 @@ void join_job_if_launched() {
   }
   // mpirun gives its ranks a terminal, wherever their output goes in the end.
   forbid_colour();
-  set_silent(!joined_job->is_first());
+  place_on_host = joined_job->host_place();
+  if (is_same_on_all(*joined_job, packed(arguments))) {
+    set_silent(!joined_job->is_first());
+    return;
+  }
+  if (joined_job->is_first()) {
+    print_note("note: the ranks have different command lines, so each works alone");
+  }
+  std::exchange(joined_job, nullptr)->finish();
 }
 
 Ranks& job_ranks() {
@@ -112,29 +131,25 @@ ExitCode fail_job(ExitCode code, const std::string& report) {
 
 int own_cores() {
   const int cores = usable_cores();
-  if (joined_job == nullptr) {
-    return cores;
-  }
   cpu_set_t allowed{};
   sched_getaffinity(0, sizeof allowed, &allowed);
   // A cgroup's quota is for all the ranks on the host, wherever they are bound.
   const bool is_quota = cores < CPU_COUNT(&allowed);
-  const HostPlace place = joined_job->host_place();
-  return std::max(cores / (is_quota ? place.count : place.sharing_cores), 1);
+  return std::max(cores / (is_quota ? place_on_host.count : place_on_host.sharing_cores), 1);
 }
 
 void share_cores(DeviceOptions& options) {
-  if (joined_job != nullptr && options.threads == 0) {
+  if (place_on_host.count > 1 && options.threads == 0) {
     options.threads = own_cores();
   }
 }
 
 std::string own_device(const std::string& device) {
-  if (joined_job == nullptr || !names_gpu(device) || device.find(':') != std::string::npos) {
+  if (place_on_host.count == 1 || !names_gpu(device) || device.find(':') != std::string::npos) {
     return device;
   }
   static const std::vector<DeviceStatus> gpus = usable_gpus();
-  return gpus.empty() ? device : gpus[joined_job->host_place().rank % gpus.size()].name;
+  return gpus.empty() ? device : gpus[place_on_host.rank % gpus.size()].name;
 }
 
 }  // namespace graphrun::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "cli/command.h"
 #include "engine/ranks/ranks.h"
@@ -10,7 +11,8 @@
 namespace graphrun::cli {
 
 // Loads MPI if there are other ranks, unless GRAPHRUN_MPI is "off". All but rank 0 fall silent.
-void join_job_if_launched();
+// Processes whose arguments differ are tasks of their own, and leave the job again.
+void join_job_if_launched(const std::vector<std::string>& arguments);
 
 // Without a job, this process alone.
 Ranks& job_ranks();

@@ -23,15 +23,21 @@ constexpr size_t kLongestPiece = size_t{1} << 27;
 // For rank 0 to finish the step or case that it is in.
 constexpr std::chrono::seconds kPatienceAfterFailure(10);
 
-// MPI's own waits spin, and take the core from a rank that shares it.
+// A long message moves only while both its ends look at it.
+constexpr std::chrono::microseconds kNapWhileSending(50);
+constexpr std::chrono::microseconds kNapWhileIdle(2000);
+
+// MPI's own waits spin, and take the core from a rank that shares it. A nap here adds at most a
+// sixteenth to the wait.
 template <typename Condition>
-void wait_until(Condition is_met) {
-  const auto tired = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+void wait_until(Condition is_met, std::chrono::nanoseconds longest_nap = kNapWhileSending) {
+  const auto start = std::chrono::steady_clock::now();
   while (!is_met()) {
-    if (std::chrono::steady_clock::now() < tired) {
+    const std::chrono::nanoseconds nap = (std::chrono::steady_clock::now() - start) / 16;
+    if (nap < kNapWhileSending) {
       std::this_thread::yield();
     } else {
-      std::this_thread::sleep_for(std::chrono::microseconds(50));
+      std::this_thread::sleep_for(std::min(nap, longest_nap));
     }
   }
 }
@@ -127,7 +133,6 @@ class MpiJob : public Job {
 
   void finish() override {
     meet();
-    wait_until([this] { return is_all_sent(); });
     MPI_Finalize();
   }
 
@@ -156,8 +161,9 @@ class MpiJob : public Job {
 
   // Comes before each collective, which would wait for a rank that has failed, deaf to its report.
   void meet() {
+    wait_until([this] { return is_all_sent(); });
     MPI_Ibarrier(MPI_COMM_WORLD, &meeting_);
-    wait_until([this] {
+    const auto have_all_come = [this] {
       receive();
       // Nothing follows a failure.
       for (std::deque<Letter>& inbox : inboxes_) {
@@ -166,7 +172,8 @@ class MpiJob : public Job {
         }
       }
       return is_done(meeting_);
-    });
+    };
+    wait_until(have_all_come, kNapWhileIdle);
   }
 
   static void throw_if_failure(const Letter& letter) {

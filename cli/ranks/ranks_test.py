@@ -34,9 +34,13 @@ class UnderMpi(InFolder):
     }
 
     def mpirun(self, *ranks: str, code: int = 0) -> subprocess.CompletedProcess[str]:
-        """Starts a rank for each string of arguments."""
-        programs = " : ".join(f"-n 1 graphrun {arguments}" for arguments in ranks)
-        return self.execute(shlex.split(f"mpirun {programs}"), code)
+        """Starts a rank for each string of arguments, in the folder rankN if there is one."""
+        programs = []
+        for rank, arguments in enumerate(ranks):
+            folder = self.folder / f"rank{rank}"
+            folder = folder if folder.exists() else self.folder
+            programs.append(f"-n 1 -wdir {shlex.quote(str(folder))} graphrun {arguments}")
+        return self.execute(shlex.split("mpirun " + " : ".join(programs)), code)
 
 
 class Training(UnderMpi):
@@ -87,14 +91,23 @@ class Training(UnderMpi):
     def test_a_rank_that_fails_ends_the_job_with_its_message(self) -> None:
         command = f"{DENSE} -o w.npz"
         self.check_reported_once([f"{command} --bogus"] * 3, "unknown option")
-        self.check_reported_once([command, f"{command} -i lost.npz"], "lost.npz")
-        self.check_reported_once([command, f"{command} --max-memory 1K"], "memory", code=3)
-        self.check_reported_once([command, f"{command} --epochs 2"], "the ranks disagree")
         # Of the last three rows, rank 1 gets one.
         model = {"params": {"w": 1.0}, "nodes": ["Assert(N > 1, 'too few')"]}
         self.write("m.json", SCALE | model | {"outputs": {"loss": "w * x"}})
         command = "train m.json -i x=ones --dim N=11 --batch-size 4 -o w.npz"
         self.check_reported_once([command] * 2, "too few")
+
+    def test_a_rank_that_sees_other_files_ends_the_job(self) -> None:
+        self.write("m.json", SCALE | {"outputs": {"loss": "w * x"}})
+        self.write("x.json", [1, 2])
+        (self.folder / "rank1").mkdir()
+        shutil.copy(self.folder / "m.json", self.folder / "rank1")
+        ranks = ["train m.json -i x=x.json -o w.npz --max-memory 1M"] * 3
+        self.check_reported_once(ranks, "cannot read 'x.json'")
+        self.write("rank1/x.json", [1, 2, 3])
+        self.check_reported_once(ranks, "the ranks disagree")
+        self.write("rank1/x.json", {"x": {"shape": [10**6], "init": "zeros"}})
+        self.check_reported_once(ranks, "out of memory", code=3)
 
 
 class Reports(UnderMpi):
@@ -143,6 +156,11 @@ class Reports(UnderMpi):
         self.write("m.json", {"inputs": {"i": "int64[N]"}, "outputs": {"y": "Ones((2,))[i]"}})
         done = self.mpirun(*["run m.json -i i=[0,0,7,8,9] --batch-size 1"] * 3, code=2)
         self.assertEqual(re.findall(r"index (\d) is out", done.stderr), ["7"])
+
+    def test_tasks_with_commands_of_their_own_all_run(self) -> None:
+        self.write("m.json", SCALE)
+        done = self.mpirun("run m.json -i x=[1]", "run m.json -i x=[2]")
+        self.assertEqual(sorted(re.findall(r"= (.*)", done.stdout)), ["[2.0]", "[3.0]"])
 
     def test_the_guide(self) -> None:
         self.execute([str(ROOT / "scripts/run-guide"), str(ROOT / "docs/clusters.md")])

@@ -161,6 +161,15 @@ class Resuming(InFolder):
         self.graphrun(command)
         self.check_same_files("a.safetensors", "b.safetensors")
 
+    def test_the_state_alone_is_enough(self) -> None:
+        self.graphrun(f"{DENSE} -o a.npz --epochs 2")
+        self.graphrun(f"{DENSE} -o b.npz")
+        (self.folder / "dense.npz").unlink()
+        self.graphrun(f"{DENSE} -o b.npz --epochs 2 --resume")
+        (self.folder / "b.npz").unlink()
+        self.assertIn("already", self.graphrun(f"{DENSE} -o b.npz --epochs 2 --resume").stderr)
+        self.check_same_files("a.npz", "b.npz")
+
     def test_a_closed_queue_stays_closed(self) -> None:
         queue = {"queues": {"q": {"shapes": [[]]}}, "nodes": ["QueueClose(q)"]}
         self.write("m.json", LINE | queue)

@@ -14,7 +14,7 @@ void require_same_on_all(Ranks& ranks, const std::string& facts) {
   ranks.copy_from_first(first);
   if (first != facts) {
     fail("the ranks disagree: rank 0 has ", first, ", but rank ", ranks.rank(), " has ", facts,
-         "; all need the same command and files");
+         "; all need the same files");
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "engine/graph/lists.h"
 #include "engine/verify/batches.h"
-#include "format/input_file.h"
+#include "format/file_format.h"
 #include "format/tensor_file.h"
 
 namespace graphrun {
@@ -18,13 +18,14 @@ const TensorSpec* spec_named(const std::vector<Named<TensorSpec>>& specs, const 
 }
 
 bool is_table(const std::filesystem::path& path) {
-  return extension_of(path) == ".csv" || extension_of(path) == ".tsv";
+  return format_of_extension(path) == FileFormat::Table;
 }
 
 // Text and generators need the dtype to be known beforehand; these have one of their own.
 bool may_be_mapped(const TensorSpec& source) {
   if (const auto* file = std::get_if<TensorFile>(&source.data)) {
-    return extension_of(file->path) == ".npy" || extension_of(file->path) == ".safetensors";
+    const std::optional<FileFormat> format = format_of_extension(file->path);
+    return format == FileFormat::Npy || format == FileFormat::Safetensors;
   }
   return std::holds_alternative<Tensor>(source.data);
 }

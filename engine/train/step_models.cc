@@ -45,12 +45,18 @@ std::shared_ptr<const Model> parse_step(const std::string& text) {
 
 // A group of zeros, named and ordered as `net` is.
 void declare_zeros(Model& model, const std::string& group, const ParameterTypes& trainable) {
+  // A session keeps its initial values, so they all share one buffer.
+  int64_t most_bytes = 0;
+  for (const auto& [name, type] : trainable) {
+    most_bytes = std::max(most_bytes, type.bytes());
+  }
+  const Buffer zeros = Tensor::filled({DType::UInt8, {most_bytes}}, false).buffer();
   for (const auto& [name, type] : trainable) {
     std::string member = str(group, ".", name);
     // With a star it would be a pattern.
     std::ranges::replace(member, '*', '_');
     model.parameters.push_back(
-        {.name = member, .tensor = {.data = Tensor::filled(type, 0.0)}, .trainable = false});
+        {.name = member, .tensor = {.data = Tensor(type, zeros)}, .trainable = false});
   }
 }
 
