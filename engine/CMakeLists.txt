@@ -1,5 +1,5 @@
 add_library(graphrun_engine STATIC
-  session.cc
+  session.cc session_saving.cc session_state.cc session_wrapping.cc
   binding/inputs.cc binding/names.cc binding/parameters.cc binding/sizes.cc
   graph/graph.cc graph/origin.cc graph/primitive.cc graph/print.cc
   interpreter/arithmetic.cc interpreter/bindings.cc interpreter/builtins.cc
@@ -22,6 +22,7 @@ target_link_libraries(graphrun_engine PUBLIC graphrun_format)
 graphrun_unity(graphrun_engine)
 
 add_subdirectory(operators)
+add_subdirectory(ranks)
 add_subdirectory(train)
 add_subdirectory(verify)
 

@@ -15,7 +15,8 @@ using LaneOf = std::conditional_t<
                        std::conditional_t<std::is_same_v<T, uint32_t>, int64_t, T>>>;
 
 template <Op kOp, typename T>
-void apply_each(const Segment& segment, const Address* operands, int64_t, int64_t count) {
+void apply_each(const Segment& segment, Address* operands, const Piece& piece) {
+  const int64_t count = piece.count;
   const T* first = at<T>(operands[segment.inputs[0]]);
   const T* second = at<T>(operands[segment.inputs[arity(kOp) - 1]]);
   T* output = at<T>(operands[segment.output]);
@@ -26,7 +27,8 @@ void apply_each(const Segment& segment, const Address* operands, int64_t, int64_
 }
 
 template <typename From, typename To>
-void cast_each(const Segment& segment, const Address* operands, int64_t, int64_t count) {
+void cast_each(const Segment& segment, Address* operands, const Piece& piece) {
+  const int64_t count = piece.count;
   const From* input = at<From>(operands[segment.inputs[0]]);
   auto* output = at<LaneOf<To>>(operands[segment.output]);
   for (int64_t index = 0; index < count; ++index) {
@@ -35,7 +37,8 @@ void cast_each(const Segment& segment, const Address* operands, int64_t, int64_t
 }
 
 template <Op kOp, typename T>
-void fold_each(const Segment& segment, const Address* operands, int64_t, int64_t count) {
+void fold_each(const Segment& segment, Address* operands, const Piece& piece) {
+  const int64_t count = piece.count;
   using Total = std::conditional_t<std::is_integral_v<T>, int64_t, double>;
   T* partial = at<T>(operands[segment.inputs[0]]);
   const T identity = *at<T>(operands[segment.inputs[1]]);
@@ -46,7 +49,8 @@ void fold_each(const Segment& segment, const Address* operands, int64_t, int64_t
   }
 }
 
-void check_each(const Segment& segment, const Address* operands, int64_t, int64_t count) {
+void check_each(const Segment& segment, Address* operands, const Piece& piece) {
+  const int64_t count = piece.count;
   const int64_t* input = at<int64_t>(operands[segment.inputs[0]]);
   auto* output = at<int64_t>(operands[segment.output]);
   const int64_t size = segment.index_scale;
@@ -59,7 +63,8 @@ void check_each(const Segment& segment, const Address* operands, int64_t, int64_
 }
 
 template <typename T>
-void gather_each(const Segment& segment, const Address* operands, int64_t, int64_t count) {
+void gather_each(const Segment& segment, Address* operands, const Piece& piece) {
+  const int64_t count = piece.count;
   const Address* origins = at<Address>(operands[segment.inputs[0]]);
   const int64_t* indices = at<int64_t>(operands[segment.inputs[1]]);
   T* output = at<T>(operands[segment.output]);

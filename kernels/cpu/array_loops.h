@@ -24,7 +24,8 @@ SegmentFunction check_index_loop();
 // Reads raw elements at inputs[0] (addresses) + inputs[1] (indices) * index_scale.
 SegmentFunction gather_loop(int64_t element_size);
 
-// Between a strided operand, walked by `sizes` and `strides`, and contiguous scratch memory.
+// Between all repeats of a strided operand, inputs[0], and contiguous runs at `output`, in scratch
+// memory. That needs room for one more vector in each run, and for a multiple of four runs.
 SegmentFunction stage_in_loop(int64_t element_size);
 SegmentFunction stage_out_loop(int64_t element_size);
 // Writes the addresses that stage_in_loop would read, as int32 or int64.

@@ -1,78 +1,112 @@
 #include "kernels/cpu/assembler.h"
 
+#include <utility>
+
 #include "kernels/cpu/array_loops.h"
 
 namespace graphrun::cpu {
+namespace {
+
+// The second instruction of a pair keeps its own step, which nothing jumps to.
+void pair_steps(std::vector<Instruction>& code) {
+  for (size_t index = 0; index + 1 < code.size(); ++index) {
+    if (const MachineStep both = paired_step(code[index].step, code[index + 1].step)) {
+      code[index++].step = both;
+    }
+  }
+}
+
+}  // namespace
 
 using Value = Assembler::Value;
 
-Assembler::Assembler(const Schedule& schedule, const AxisRange& axes, int64_t longest,
-                     Workspace& workspace)
-    : schedule_(schedule), axes_(axes), longest_(longest), workspace_(workspace) {}
+Assembler::Assembler(const Schedule& schedule, bool is_per_element, Workspace& workspace)
+    : streams_(schedule.streams && is_per_element),
+      table_(schedule, is_per_element, workspace, pass_) {}
 
 Value Assembler::constant(DType dtype, const Scalar& number) {
-  const auto offset = static_cast<int64_t>(workspace_.constants.size() * sizeof(uint64_t));
-  write_scalar(&workspace_.constants.emplace_back(), 0, lane_of(dtype), cast(number, dtype));
-  const int home = add_operand({.base = Access::Base::Constants, .offset = offset});
+  const int home = table_.add_constant(dtype, number);
   return add_value({.lane = lane_of(dtype), .home = home, .source = Source::Splat});
+}
+
+bool Assembler::is_direct(DType dtype, const Access& access) const {
+  const Reach how = table_.reach(access, dtype);
+  return how == Reach::Contiguous || (how == Reach::Constant && is_native(dtype));
 }
 
 Value Assembler::read(DType dtype, const Access& access) {
   ValueState value{.lane = lane_of(dtype), .stored = dtype};
-  const Reach how = reach(access, dtype);
-  if (how == Reach::Contiguous) {
-    value.home = add_operand(access, size_of(dtype));
-  } else if (how == Reach::Constant && is_native(dtype)) {
-    value.home = add_operand(access);
-    value.source = Source::Splat;
+  const int64_t size = size_of(dtype);
+  if (!is_direct(dtype, access)) {
+    value.home = table_.stage(stage_in_loop(size), access, size, pass_.stage_ins);
+  } else if (table_.reach(access, dtype) == Reach::Contiguous) {
+    value.home = table_.add(access, size);
   } else {
-    pass_.segments.push_back(staging(stage_in_loop(size_of(dtype)), access, size_of(dtype)));
-    value.home = pass_.segments.back().output;
+    value.home = table_.add(access);
+    value.source = Source::Splat;
   }
   return add_value(value);
 }
 
 Value Assembler::addresses(DType dtype, const Access& access) {
-  pass_.segments.push_back(staging(address_loop(size_of(dtype)), access, size_of(dtype)));
-  return add_value({.lane = dtype, .home = pass_.segments.back().output});
+  const int64_t size = size_of(dtype);
+  const int home = table_.stage(address_loop(size), access, size, pass_.stage_ins);
+  return add_value({.lane = dtype, .home = home});
 }
 
 void Assembler::write(Value value, DType dtype, const Access& access,
                       std::optional<int> overwritten) {
-  int target = kNone;
-  if (reach(access, dtype) == Reach::Contiguous) {
-    target = add_operand(access, size_of(dtype));
-  } else {
-    staged_out_.push_back(staging(stage_out_loop(size_of(dtype)), access, size_of(dtype)));
-    target = staged_out_.back().output;
+  const int64_t size = size_of(dtype);
+  const bool is_staged = table_.reach(access, dtype) != Reach::Contiguous;
+  const int target = is_staged ? table_.stage(stage_out_loop(size), access, size, pass_.stage_outs)
+                               : table_.add(access, size);
+  const bool is_scratch = is_staged || access.base == Access::Base::Scratch;
+  if (!streamable_ && !is_scratch && machine_.stream(dtype) != nullptr) {
+    streamable_ = {target, dtype, overwritten};
   }
   record({value}, [=, this] {
     for (Value other = 0; overwritten && other < std::ssize(values_); ++other) {
       if (values_[other].uses == 0 || values_[other].home == kNone) {
         continue;
       }
-      const Access& home = pass_.operands[values_[other].home].access;
+      const Operand& home = pass_.operands[values_[other].home];
       if (home.base == Access::Base::Buffer && home.buffer == overwritten) {
         bring_to_accumulator(other);
         spill_accumulator();
       }
     }
     bring_to_accumulator(value);
-    emit(machine_.store(dtype), target);
+    emit(is_scratch && is_native(dtype) ? machine_.spill(dtype) : machine_.store(dtype), target);
     release({value});
   });
 }
 
-void Assembler::prefetch(DType dtype, const Access& access) {
-  if (reach(access, dtype) != Reach::Contiguous) {
-    return;
-  }
-  const int operand = add_operand(access, size_of(dtype));
+void Assembler::prefetch(DType dtype, Access access, int64_t ahead) {
+  access.offset += ahead;
+  const std::optional<int> operand = table_.add_footprint(access, dtype);
   record({}, [=, this] {
-    if (!code_.empty()) {
-      emit(machine_.prefetch(code_lane_), operand, static_cast<int>(size_of(dtype)));
+    if (operand && !code_.empty() && size_of(code_lane_) == size_of(lane_of(dtype))) {
+      emit(machine_.prefetch(dtype), *operand);
     }
   });
+}
+
+Value Assembler::hold(Value value) {
+  if (values_[value].home != kNone && is_native(values_[value].stored)) {
+    return value;
+  }
+  const int home = table_.add_array(size_of(lane(value)));
+  record({value}, [=, this] {
+    bring_to_accumulator(value);
+    emit(machine_.spill(lane(value)), home);
+    release({value});
+  });
+  return add_value({.lane = lane(value), .home = home});
+}
+
+void Assembler::end_hoisting() {
+  lay_out_operations();
+  pass_.hoisted = std::exchange(pass_.body, {});
 }
 
 Value Assembler::apply(MachineStep step, Value value, DType lane) {
@@ -133,17 +167,17 @@ Value Assembler::loop(Segment segment, const std::vector<Value>& inputs, DType d
     end_code();
     // Narrow elements are not shared out again: a spill over them would run ahead of their reader.
     values_[result].owns_home = is_native(dtype);
-    values_[result].home = is_native(dtype) ? take_temporary() : add_array(size_of(dtype));
+    values_[result].home = is_native(dtype) ? take_temporary() : table_.add_array(size_of(dtype));
     segment.output = values_[result].home;
-    pass_.segments.push_back(segment);
+    pass_.body.push_back(segment);
     release(inputs);
   });
   return result;
 }
 
 void Assembler::reduce_along(Op op, Value value, const Access& totals) {
-  const int running = add_operand({.offset = workspace_.reserve(1, 1)});
-  const int total = add_operand(totals);
+  const int running = table_.add_vector();
+  const int total = table_.add(totals);
   record({value}, [=, this] {
     bring_to_accumulator(value);
     emit(machine_.reduce(op, lane(value)), running, total);
@@ -151,21 +185,32 @@ void Assembler::reduce_along(Op op, Value value, const Access& totals) {
   });
 }
 
-void Assembler::reduce_across(Op op, Value value, const Access& partials, const Access& totals) {
+void Assembler::reduce_across(Op op, Value value, const Access& partials,
+                              const std::optional<Access>& totals) {
   const DType type = lane(value);
-  const Value before = read(type, partials);
-  const Value after = binary(op, value, before, type);
-  record({after}, [=, this] {
-    emit(machine_.spill(type), values_[before].home);
-    release({after});
+  const int recent = table_.add(partials, size_of(type));
+  record({value}, [=, this] {
+    bring_to_accumulator(value);
+    emit(machine_.accumulate(op, type), recent);
+    release({value});
   });
-  const Value identity = constant(type, identity_of(op, type));
-  pass_.folds.push_back({.run = fold_loop(op, type),
-                         .inputs = {values_[before].home, values_[identity].home},
-                         .output = add_operand(totals, sizeof(int64_t))});
+  if (totals) {
+    pass_.folds.push_back({.run = fold_loop(op, type),
+                           .inputs = {recent, table_.add_constant(type, identity_of(op, type))},
+                           .output = table_.add(*totals, sizeof(int64_t))});
+  }
 }
 
 Pass Assembler::finish() {
+  lay_out_operations();
+  stream_first_store();
+  for (Segment& segment : pass_.body) {
+    pair_steps(segment.code);
+  }
+  return std::move(pass_);
+}
+
+void Assembler::lay_out_operations() {
   for (const Operation& operation : operations_) {
     for (Value input : operation.inputs) {
       ++values_[input].uses;
@@ -174,9 +219,27 @@ Pass Assembler::finish() {
   for (const Operation& operation : operations_) {
     operation.lay_out();
   }
+  operations_.clear();
   end_code();
-  pass_.segments.insert(pass_.segments.end(), staged_out_.begin(), staged_out_.end());
-  return std::move(pass_);
+}
+
+// Only the last stage stores, and it does not reduce.
+void Assembler::stream_first_store() {
+  if (!streams_ || !streamable_ || pass_.body.size() != 1) {
+    return;
+  }
+  const auto [target, dtype, may_overwrite] = *streamable_;
+  Segment segment = pass_.body.front();
+  for (Instruction& instruction : segment.code) {
+    if (instruction.step == machine_.store(dtype) && instruction.first == target) {
+      instruction.step = machine_.stream(dtype);
+    }
+  }
+  segment.run = machine_.streaming_runner();
+  segment.output = target;
+  segment.index_scale = size_of(dtype);
+  pair_steps(segment.code);
+  pass_.streaming = {{std::move(segment)}, pass_.operands[target].buffer, may_overwrite};
 }
 
 Value Assembler::add_value(ValueState state) {
@@ -188,29 +251,6 @@ void Assembler::record(std::vector<Value> inputs, std::function<void()> lay_out)
   operations_.push_back({std::move(inputs), std::move(lay_out)});
 }
 
-int Assembler::add_operand(Access access, int64_t step) {
-  pass_.operands.push_back({std::move(access), step});
-  return static_cast<int>(pass_.operands.size()) - 1;
-}
-
-int Assembler::add_array(int64_t element_size) {
-  return add_operand({.offset = workspace_.reserve(longest_, element_size)});
-}
-
-Segment Assembler::staging(SegmentFunction function, const Access& access, int64_t element_size) {
-  Segment segment{.run = function, .inputs = {add_operand(access)}, .sizes = {1}, .strides = {0}};
-  segment.output = add_array(element_size);
-  if (axes_.end > axes_.begin) {
-    segment.sizes.assign(axes_.of(schedule_.sizes).begin(), axes_.of(schedule_.sizes).end());
-    segment.strides.assign(axes_.of(access.strides).begin(), axes_.of(access.strides).end());
-  }
-  return segment;
-}
-
-Reach Assembler::reach(const Access& access, DType dtype) const {
-  return reach_along(schedule_.sizes, axes_, access.strides, size_of(dtype));
-}
-
 void Assembler::emit(MachineStep step, int first, int second) {
   code_.push_back({step, first, second});
 }
@@ -220,8 +260,8 @@ void Assembler::end_code() {
     return;
   }
   set_accumulator_aside();
-  emit(machine_.loop(code_lane_), static_cast<int>(code_.size()));
-  pass_.segments.push_back({.run = machine_.runner(), .code = std::move(code_)});
+  emit(machine_.loop(code_lane_), static_cast<int>(code_.size()), kEndOfCode);
+  pass_.body.push_back({.run = machine_.runner(), .code = std::move(code_)});
   code_.clear();
 }
 
@@ -271,7 +311,7 @@ void Assembler::make_operand(Value value, bool may_be_splat) {
 
 int Assembler::take_temporary() {
   if (free_temporaries_.empty()) {
-    return add_array(sizeof(int64_t));
+    return table_.add_array(sizeof(int64_t));
   }
   const int temporary = free_temporaries_.back();
   free_temporaries_.pop_back();

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/cpu/machine.h"
-#include "kernels/cpu/pass.h"
+#include "kernels/cpu/operand_table.h"
 
 namespace graphrun::cpu {
 
@@ -15,18 +15,25 @@ class Assembler {
  public:
   using Value = int;
 
-  // Vectorises along `axes` of the schedule, `longest` elements at a time at most.
-  Assembler(const Schedule& schedule, const AxisRange& axes, int64_t longest, Workspace& workspace);
+  // A pass over elements works on the schedule's pieces; any other on the rows of a tile.
+  Assembler(const Schedule& schedule, bool is_per_element, Workspace& workspace);
 
   Value constant(DType dtype, const Scalar& number);
   Value read(DType dtype, const Access& access);
   // The access's addresses themselves, as int32 or int64.
   Value addresses(DType dtype, const Access& access);
+  // Whether read() can use the access where it lies, without staging.
+  bool is_direct(DType dtype, const Access& access) const;
   // Values that were read from the buffer `overwritten` stay good.
   void write(Value value, DType dtype, const Access& access, std::optional<int> overwritten = {});
 
-  // Has memory fetched while the operation before this one runs, if it is contiguous.
-  void prefetch(DType dtype, const Access& access);
+  // Has the memory `ahead` bytes on fetched while the operation before this one runs.
+  void prefetch(DType dtype, Access access, int64_t ahead);
+
+  // What is recorded before end_hoisting() runs once for all repeats of a piece. Of its values,
+  // only those that hold() gives may be used afterwards.
+  Value hold(Value value);
+  void end_hoisting();
 
   // A step that needs nothing but the accumulator.
   Value apply(MachineStep step, Value value, DType lane);
@@ -37,7 +44,9 @@ class Assembler {
   Value loop(Segment segment, const std::vector<Value>& inputs, DType dtype);
 
   void reduce_along(Op op, Value value, const Access& totals);
-  void reduce_across(Op op, Value value, const Access& partials, const Access& totals);
+  // With `totals`, the partials are moved there now and then.
+  void reduce_across(Op op, Value value, const Access& partials,
+                     const std::optional<Access>& totals);
 
   DType lane(Value value) const { return values_[value].lane; }
   Pass finish();
@@ -60,12 +69,17 @@ class Assembler {
     std::function<void()> lay_out;
   };
 
+  // A store that could bypass the caches.
+  struct Streamable {
+    int operand;
+    DType dtype;
+    std::optional<int> may_overwrite;
+  };
+
   Value add_value(ValueState state);
   void record(std::vector<Value> inputs, std::function<void()> lay_out);
-  int add_operand(Access access, int64_t step = 0);
-  int add_array(int64_t element_size);
-  Segment staging(SegmentFunction function, const Access& access, int64_t element_size);
-  Reach reach(const Access& access, DType dtype) const;
+  void lay_out_operations();
+  void stream_first_store();
 
   void emit(MachineStep step, int first = 0, int second = 0);
   void end_code();
@@ -78,15 +92,13 @@ class Assembler {
   void release(const std::vector<Value>& inputs);
 
   const Machine& machine_ = Machine::get();
-  const Schedule& schedule_;
-  AxisRange axes_;
-  int64_t longest_;
-  Workspace& workspace_;
+  bool streams_;
+  Pass pass_;
+  OperandTable table_;
 
   std::vector<ValueState> values_;
   std::vector<Operation> operations_;
-  Pass pass_;
-  std::vector<Segment> staged_out_;
+  std::optional<Streamable> streamable_;
   std::vector<int> free_temporaries_;
 
   std::vector<Instruction> code_;

@@ -11,7 +11,7 @@ struct StagedProgram;
 // epilogue of a product. It has exactly these two axes, both parallel, and no reductions.
 class BlockProgram {
  public:
-  explicit BlockProgram(const Program& program);
+  explicit BlockProgram(Program program);
 
   int64_t scratch_bytes() const;
 

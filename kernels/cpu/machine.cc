@@ -13,11 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace graphrun::cpu::HWY_NAMESPACE {
 namespace {
 
-template <typename Action>
-MachineStep step_for() {
-  return reinterpret_cast<MachineStep>(&perform<Action>);
-}
-
 // For steps that only move bits: one version serves all the dtypes that lie in memory alike.
 template <template <typename> typename Action>
 MachineStep storage_step(DType stored) {
@@ -84,7 +79,10 @@ MachineStep select_step(Source if_false) {
 
 class TargetMachine final : public Machine {
  public:
+  int64_t block_lanes() const override { return kBlockLanes<float>; }
+
   SegmentFunction runner() const override { return run_code; }
+  SegmentFunction streaming_runner() const override { return run_code_aligned; }
 
   MachineStep loop(DType lane) const override {
     return reinterpret_cast<MachineStep>(size_of(lane) == 4 ? next_block<int32_t>
@@ -94,6 +92,20 @@ class TargetMachine final : public Machine {
   MachineStep load(DType stored) const override { return storage_step<LoadBlock>(stored); }
   MachineStep store(DType stored) const override { return storage_step<StoreBlock>(stored); }
 
+  MachineStep stream(DType stored) const override {
+    if (is_native(stored)) {
+      return size_of(stored) == 4 ? step_for<StreamBlock<int32_t>>()
+                                  : step_for<StreamBlock<int64_t>>();
+    }
+    // There are no streaming stores of less than 16 bytes.
+    return with_element(stored, []<typename T>(T) {
+      if constexpr (kIsNarrowFloat<T> && kLanes<float> * sizeof(T) >= 16) {
+        return step_for<StreamBlock<T>>();
+      }
+      return MachineStep{};
+    });
+  }
+
   MachineStep splat(DType lane) const override {
     return size_of(lane) == 4 ? step_for<SplatBlock<float>>() : step_for<SplatBlock<double>>();
   }
@@ -102,9 +114,7 @@ class TargetMachine final : public Machine {
     return size_of(lane) == 4 ? step_for<SpillBlock<float>>() : step_for<SpillBlock<double>>();
   }
 
-  MachineStep prefetch(DType lane) const override {
-    return size_of(lane) == 4 ? step_for<Prefetch<float>>() : step_for<Prefetch<double>>();
-  }
+  MachineStep prefetch(DType stored) const override { return storage_step<Prefetch>(stored); }
 
   MachineStep narrow(DType dtype) const override {
     return with_element(dtype, []<typename T>(T) {
@@ -144,6 +154,13 @@ class TargetMachine final : public Machine {
     return with_lane(lane, [&]<typename T>(T) {
       return with_op<MachineStep, Op::Add, Op::Mul, Op::Max, Op::Min>(
           op, []<Op kOp>(OpTag<kOp>) { return step_for<Reduce<kOp, T>>(); });
+    });
+  }
+
+  MachineStep accumulate(Op op, DType lane) const override {
+    return with_lane(lane, [&]<typename T>(T) {
+      return with_op<MachineStep, Op::Add, Op::Mul, Op::Max, Op::Min>(
+          op, []<Op kOp>(OpTag<kOp>) { return step_for<Accumulate<kOp, T>>(); });
     });
   }
 };

@@ -10,106 +10,12 @@
 #include <cstring>
 
 #include "kernels/cpu/machine.h"
+#include "kernels/cpu/machine_loop-inl.h"
 #include "kernels/cpu/narrow_types-inl.h"
 #include "kernels/op_math.h"
 
-#ifndef FOR_EACH_VECTOR
-// Unrolled, so that the block lives in registers.
-#define FOR_EACH_VECTOR _Pragma("GCC unroll 8") for (int64_t v = 0; v < kVectors; ++v)
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace graphrun::cpu::HWY_NAMESPACE {
-
-inline constexpr int64_t kVectors = 8;
-
-template <typename T>
-inline constexpr int64_t kBlockLanes = kVectors* kLanes<T>;
-
-template <typename T>
-using Block = std::array<Vector<T>, kVectors>;
-
-// Where a step stands: the block starts at element `index` of a run of `count`.
-struct Cursor {
-  const Instruction* instruction;
-  const Address* operands;
-  int64_t index;
-  int64_t count;
-
-  int64_t remaining() const { return count - index; }
-
-  template <typename T>
-  T* first() const {
-    return at<T>(operands[instruction->first]);
-  }
-  template <typename T>
-  T* second() const {
-    return at<T>(operands[instruction->second]);
-  }
-};
-
-// All steps have this signature, whatever their lanes hold, so that each call is a jump.
-using Step = void (*)(const Instruction*, const Address*, int64_t, int64_t, Floats, Floats, Floats,
-                      Floats, Floats, Floats, Floats, Floats);
-
-HWY_INLINE void jump(const Cursor& to, const Block<float>& b) {
-  reinterpret_cast<Step>(to.instruction->step)(to.instruction, to.operands, to.index, to.count,
-                                               b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]);
-}
-
-template <typename To, typename V>
-HWY_INLINE Block<To> reinterpreted(const std::array<V, kVectors>& block) {
-  Block<To> result;
-  FOR_EACH_VECTOR {
-    result[v] = hn::BitCast(Tag<To>(), block[v]);
-  }
-  return result;
-}
-
-// An Action has a Lane type and apply(cursor, block). It may also have a slower apply_to_tail,
-// for a block that the run does not fill.
-template <typename Action, bool kIsTail = false>
-HWY_NOINLINE void perform(const Instruction* instruction, const Address* operands, int64_t index,
-                          int64_t count, Floats v0, Floats v1, Floats v2, Floats v3, Floats v4,
-                          Floats v5, Floats v6, Floats v7) {
-  using Lane = typename Action::Lane;
-  const Cursor cursor{instruction, operands, index, count};
-  Block<Lane> block = reinterpreted<Lane>(Block<float>{v0, v1, v2, v3, v4, v5, v6, v7});
-  if constexpr (kIsTail) {
-    Action::apply_to_tail(cursor, block);
-  } else {
-    if constexpr (requires { &Action::apply_to_tail; }) {
-      if (HWY_UNLIKELY(cursor.remaining() < kBlockLanes<Lane>)) {
-        perform<Action, true>(instruction, operands, index, count, v0, v1, v2, v3, v4, v5, v6, v7);
-        return;
-      }
-    }
-    Action::apply(cursor, block);
-  }
-  jump({instruction + 1, operands, index, count}, reinterpreted<float>(block));
-}
-
-// The last step; `first` is the number of steps before it.
-template <typename Lane>
-void next_block(const Instruction* instruction, const Address* operands, int64_t index,
-                int64_t count, Floats v0, Floats v1, Floats v2, Floats v3, Floats v4, Floats v5,
-                Floats v6, Floats v7) {
-  index += kBlockLanes<Lane>;
-  if (index < count) {
-    jump({instruction - instruction->first, operands, index, count},
-         {v0, v1, v2, v3, v4, v5, v6, v7});
-  }
-}
-
-inline void run_code(const Segment& segment, const Address* operands, int64_t, int64_t count) {
-  const Floats zero = floats(0);
-  const Instruction* first = segment.code.data();
-  reinterpret_cast<Step>(first->step)(first, operands, 0, count, zero, zero, zero, zero, zero, zero,
-                                      zero, zero);
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
-  _mm256_zeroupper();  // compilers leave this out where vectors are passed
-#endif
-}
 
 template <typename T, Source kSource>
 HWY_INLINE Vector<T> fetch(const T* operand, int64_t index, int64_t vector) {
@@ -158,17 +64,21 @@ struct SpillBlock {
 template <typename Stored>
 struct StoreBlock : SpillBlock<Stored> {
   using Lane = typename Storage<Stored>::Lane;
+  static constexpr bool kIsOftenLast = true;
 
-  static HWY_INLINE void apply_to_tail(const Cursor& cursor, Block<Lane>& block) {
+  static HWY_INLINE void apply_to_tail(const Cursor& cursor, Block<Lane>& block, int64_t skip = 0) {
     Stored* to = cursor.first<Stored>() + cursor.index;
     const int64_t whole = cursor.remaining() / kLanes<Lane>;
-    Vector<Lane> last = block[0];
+    Vector<Lane> last = hn::Zero(Tag<Lane>());
     FOR_EACH_VECTOR {
-      if (v < whole) {
+      if (v >= skip && v < whole) {
         Storage<Stored>::store(block[v], to + v * kLanes<Lane>);
       } else if (v == whole) {
-        last = block[v];
+        last = hn::Or(last, block[v]);
       }
+    }
+    if (cursor.remaining() % kLanes<Lane> == 0) {
+      return;
     }
     std::array<Stored, kLanes<Lane>> rest;
     Storage<Stored>::store(last, rest.data());
@@ -184,16 +94,53 @@ struct StoreBlock : SpillBlock<Stored> {
   }
 };
 
-// `first` and `second` are an operand and the bytes that each of its elements takes.
-template <typename T>
-struct Prefetch {
-  using Lane = T;
+// Stores past the caches, which saves reading the lines first. That takes whole, aligned lines,
+// which run_code_aligned() arranges. The locked instruction that ends a thread's task flushes them.
+template <typename Stored>
+struct StreamBlock {
+  using Lane = typename Storage<Stored>::Lane;
+  static constexpr bool kIsOftenLast = true;
+  static constexpr int64_t kVectorBytes = kLanes<Lane> * sizeof(Stored);
 
-  static HWY_INLINE void apply(const Cursor& cursor, Block<T>&) {
-    const int64_t size = cursor.instruction->second;
-    const std::byte* start = cursor.first<std::byte>() + cursor.index * size;
-    for (int64_t line = 0; line < kBlockLanes<T> * size; line += 64) {
-      __builtin_prefetch(start + line, 0, 2);
+  static HWY_INLINE void stream(Vector<Lane> lanes, Stored* to) {
+    const hn::CappedTag<uint8_t, kVectorBytes> bytes;
+    std::array<Stored, kLanes<Lane>> packed;
+    Storage<Stored>::store(lanes, packed.data());
+    hn::Stream(hn::LoadU(bytes, reinterpret_cast<const uint8_t*>(packed.data())), bytes,
+               reinterpret_cast<uint8_t*>(to));
+  }
+
+  static HWY_INLINE void apply(const Cursor& cursor, Block<Lane>& block) {
+    Stored* to = cursor.first<Stored>() + cursor.index;
+    FOR_EACH_VECTOR {
+      stream(block[v], to + v * kLanes<Lane>);
+    }
+  }
+
+  static HWY_INLINE void apply_to_tail(const Cursor& cursor, Block<Lane>& block) {
+    Stored* to = cursor.first<Stored>() + cursor.index;
+    const int64_t lines = cursor.remaining() * sizeof(Stored) / kCacheLine;
+    const int64_t streamed = lines * (kCacheLine / kVectorBytes);
+    FOR_EACH_VECTOR {
+      if (v < streamed) {
+        stream(block[v], to + v * kLanes<Lane>);
+      }
+    }
+    if (streamed * kLanes<Lane> != cursor.remaining()) {
+      StoreBlock<Stored>::apply_to_tail(cursor, block, streamed);
+    }
+  }
+};
+
+template <typename Stored>
+struct Prefetch {
+  using Lane = typename Storage<Stored>::Lane;
+
+  static HWY_INLINE void apply(const Cursor& cursor, Block<Lane>&) {
+    const Stored* start = cursor.first<Stored>() + cursor.index;
+#pragma GCC unroll 8
+    for (int64_t lane = 0; lane < kBlockLanes<Lane>; lane += kCacheLine / sizeof(Stored)) {
+      __builtin_prefetch(start + lane, 0, 2);
     }
   }
 };
@@ -226,6 +173,29 @@ struct Unary {
   static HWY_INLINE void apply(const Cursor&, Block<T>& block) {
     FOR_EACH_VECTOR {
       block[v] = apply_unary<kOp>(block[v]);
+    }
+  }
+};
+
+// Most blocks have no result near the ends of the range, which take extra work.
+template <>
+struct Unary<Op::Exp, float> {
+  using Lane = float;
+
+  static HWY_INLINE void apply(const Cursor&, Block<float>& block) {
+    // As integers, NaNs are the largest.
+    Vector<int32_t> largest = bits_of(hn::Abs(block[0]));
+    FOR_EACH_VECTOR {
+      largest = hn::Max(largest, bits_of(hn::Abs(block[v])));
+    }
+    if (HWY_LIKELY(hn::AllFalse(Tag<int32_t>(), largest > bits_of(floats(kModerateExponent))))) {
+      FOR_EACH_VECTOR {
+        block[v] = exp_of_moderate(block[v]);
+      }
+    } else {
+      FOR_EACH_VECTOR {
+        block[v] = exp_of(block[v]);
+      }
     }
   }
 };
@@ -267,6 +237,20 @@ struct Select {
   }
 };
 
+template <Op kOp, typename T>
+struct Accumulate {
+  using Lane = T;
+  static constexpr bool kIsOftenLast = true;
+
+  static HWY_INLINE void apply(const Cursor& cursor, const Block<T>& block) {
+    T* totals = cursor.first<T>() + cursor.index;
+    FOR_EACH_VECTOR {
+      const Vector<T> before = hn::LoadU(Tag<T>(), totals + v * kLanes<T>);
+      hn::StoreU(apply_binary<kOp>(block[v], before), Tag<T>(), totals + v * kLanes<T>);
+    }
+  }
+};
+
 // A window on this is the mask for a block that is partly filled.
 template <typename Bits>
 inline constexpr auto kOnesThenZeros = [] {
@@ -279,9 +263,10 @@ template <Op kOp, typename T>
 struct Reduce {
   using Lane = T;
   using Total = std::conditional_t<std::is_integral_v<T>, int64_t, double>;
+  static constexpr bool kIsOftenLast = true;
 
   static HWY_INLINE void apply(const Cursor& cursor, const Block<T>& b) {
-    const auto pair = apply_binary<kOp, Vector<T>>;
+    constexpr auto pair = apply_binary<kOp, Vector<T>>;
     Vector<T> folded =
         pair(pair(pair(b[0], b[1]), pair(b[2], b[3])), pair(pair(b[4], b[5]), pair(b[6], b[7])));
     if (cursor.index != 0) {

@@ -29,29 +29,68 @@ struct Access {
   int64_t index_stride = 0;
 };
 
+// An address is its base, plus `offset`, plus coordinates of the piece's first element times
+// strides.
 struct Operand {
-  Access access;
-  // Bytes from one element of a run to the next; 0 for a splat and for what is staged.
-  int64_t step = 0;
+  struct Term {
+    // An axis of the grid or, one beyond those, the position among the vectorised axes.
+    int coordinate;
+    int64_t stride;
+  };
+
+  Access::Base base;
+  int buffer;
+  int64_t offset;
+  std::vector<Term> terms;
+};
+
+// An operand that each row moves on by its own int64, from an array in scratch memory.
+struct RowIndex {
+  int operand;
+  int64_t indices;
+  int64_t stride;
+};
+
+// A body that bypasses the caches, for when its result does not lie over an operand: that would be
+// in cache anyway.
+struct Streaming {
+  std::vector<Segment> body;
+  int buffer;
+  std::optional<int> may_overwrite;
 };
 
 struct Pass {
   std::vector<Operand> operands;
-  std::vector<Segment> segments;
+  std::vector<RowIndex> row_indices;
+  // See Piece.
+  std::vector<int64_t> advances;
+
+  // A piece runs these in order. The hoisted ones compute what all its repeats have in common.
+  std::vector<Segment> stage_ins;
+  std::vector<Segment> hoisted;
+  std::vector<Segment> body;
+  std::vector<Segment> stage_outs;
+  std::optional<Streaming> streaming;
   // Run now and then across the rows, to move short float sums into their totals.
   std::vector<Segment> folds;
 };
 
 // Hands out the places in each thread's scratch memory and in a program's table of constants.
 struct Workspace {
+  int64_t block_lanes;
   int64_t scratch_bytes = 0;
   std::vector<uint64_t> constants;
 
-  // Leaves room for a whole last block.
-  int64_t reserve(int64_t elements, int64_t element_size) {
+  // The bytes between arrays, which leave room for a whole last block. The odd line keeps them from
+  // competing for the same cache sets.
+  int64_t pitch(int64_t elements, int64_t element_size) const {
+    return round_up(round_up(elements, block_lanes) * element_size, kCacheLine) + kCacheLine;
+  }
+
+  int64_t reserve(int64_t bytes) {
     const int64_t offset = scratch_bytes;
-    // The odd line keeps equal arrays from competing for the same cache sets.
-    scratch_bytes += round_up(elements, kLargestBlock) * element_size + 64;
+    // A block that starts off the usual positions can reach further still.
+    scratch_bytes += bytes + kLargestBlock * sizeof(int64_t) + kCacheLine;
     return offset;
   }
 };

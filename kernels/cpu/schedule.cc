@@ -3,16 +3,22 @@
 #include <algorithm>
 
 #include "kernels/cpu/segment.h"
+#include "kernels/cpu/sweep.h"
 
 namespace graphrun::cpu {
 namespace {
 
-// A run shorter than this wastes most of a block, so it takes in the next axis.
-constexpr int64_t kShortRun = 24;
-constexpr int64_t kTileElements = 8192;
-constexpr int64_t kMostTileRows = 256;
+// Tiles are smaller where they should stay in cache: for a later stage, or as a staged copy.
+constexpr int64_t kTileElements = 16384;
+constexpr int64_t kCachedTileElements = 8192;
+constexpr int64_t kStagedTileElements = 4096;
+constexpr int64_t kLongestChunk = 2048;
+constexpr int64_t kMostTileRows = 1024;
+constexpr int64_t kMostBlockRows = 256;
 constexpr int64_t kEnoughTasks = 64;
 constexpr int64_t kLeastPartElements = 16384;
+// A smaller result is better left in the last-level cache, for whatever reads it next.
+constexpr int64_t kStreamedBytes = 6 << 20;
 
 AxisRange range_of(const Shape& sizes, int begin, int end) {
   AxisRange range{begin, end};
@@ -20,57 +26,130 @@ AxisRange range_of(const Shape& sizes, int begin, int end) {
   return range;
 }
 
-// The last axes of [begin, end) that make a long enough run.
-AxisRange innermost(const Shape& sizes, int begin, int end) {
-  AxisRange range{end, end};
-  while (range.begin > begin && range.points < kShortRun) {
-    range = range_of(sizes, range.begin - 1, end);
-  }
-  return range;
-}
-
-bool moves_along_rows(const Program& program, const Layout& layout) {
-  for (size_t axis = 0; axis < program.axes.size(); ++axis) {
-    if (program.axes[axis].is_reduced && layout.strides[axis] != 0) {
-      return true;
+// Moves `axes` to the end, in this order.
+void move_inward(Program& program, const std::vector<int>& axes) {
+  std::vector<int> order;
+  for (int axis = 0; axis < std::ssize(program.axes); ++axis) {
+    if (std::ranges::count(axes, axis) == 0) {
+      order.push_back(axis);
     }
   }
-  return false;
-}
-
-// Rough cycles for each element, if these axes are vectorised.
-double cost_along(Program& program, const Shape& sizes, const AxisRange& range) {
-  const auto steps = static_cast<double>(program.steps.size());
-  const auto blocks = static_cast<double>(divide_up(range.points, 64));
-  double cost = (40 + 5 * steps * blocks) / static_cast<double>(range.points);
-  for (const Layout* layout : program.layouts()) {
-    if (moves_along_rows(program, *layout) &&
-        reach_along(sizes, range, layout->strides) == Reach::Strided) {
-      cost += std::abs(layout->strides[range.end - 1]) < 16 ? 1 : 3;
-    }
+  order.insert(order.end(), axes.begin(), axes.end());
+  if (std::ranges::is_sorted(order)) {
+    return;
   }
-  return cost;
+  const auto reorder = [&](auto& items) {
+    const auto before = items;
+    std::ranges::transform(order, items.begin(), [&](int axis) { return before[axis]; });
+  };
+  reorder(program.axes);
+  for (Layout* layout : program.layouts()) {
+    reorder(layout->strides);
+  }
 }
 
-void divide_axes(Program& program, Schedule& schedule) {
+Schedule divide_axes(Program& program) {
+  const Sweep sweep = choose_sweep(program);
+  const int rank = static_cast<int>(program.axes.size());
+  const int count = static_cast<int>(sweep.vectorised.size());
+  int first_column = static_cast<int>(std::ranges::count(program.axes, false, &Axis::is_reduced));
+  if (!reduces(program)) {
+    std::vector<int> inner(sweep.repeated < 0 ? 0 : 1, sweep.repeated);
+    inner.insert(inner.end(), sweep.vectorised.begin(), sweep.vectorised.end());
+    move_inward(program, inner);
+    first_column = rank - count;
+  }
+
+  Schedule schedule;
+  for (const Axis& axis : program.axes) {
+    schedule.sizes.push_back(axis.size);
+  }
   const Shape& sizes = schedule.sizes;
-  const int rank = static_cast<int>(sizes.size());
-  const int parallel = std::ranges::count(program.axes, false, &Axis::is_reduced);
-  const bool reduces = parallel < rank || std::ranges::any_of(program.steps, [](const Step& step) {
-                         return std::holds_alternative<step::Reduce>(step.action);
-                       });
-  schedule.run = innermost(sizes, reduces ? parallel : 0, rank);
-  const int first_column = reduces ? parallel : schedule.run.begin;
-  schedule.rows = range_of(sizes, std::max(first_column - 1, 0), first_column);
-
-  const AxisRange across = innermost(sizes, 0, parallel);
-  if (reduces && (!schedule.is_along() ||
-                  cost_along(program, sizes, across) < cost_along(program, sizes, schedule.run))) {
-    schedule.rows = across;
-    schedule.run = {rank, rank};
-  }
-  schedule.outer = range_of(sizes, 0, schedule.rows.begin);
+  const int first_row = std::max(first_column - (sweep.is_along ? 1 : count), 0);
+  schedule.outer = range_of(sizes, 0, first_row);
+  schedule.rows = range_of(sizes, first_row, first_column);
+  schedule.run = range_of(sizes, sweep.is_along ? rank - count : rank, rank);
   schedule.lines = range_of(sizes, first_column, schedule.run.begin);
+  return schedule;
+}
+
+// Equal shares of `length`, of whole blocks, and at most `most` long.
+int64_t even_share(int64_t length, int64_t most) {
+  return std::min(length, round_up(divide_up(length, divide_up(length, most)), kLargestBlock));
+}
+
+struct Traits {
+  bool is_staged = false;
+  bool is_transposed = false;
+};
+
+Traits traits_of(Program& program, const Schedule& schedule) {
+  Traits traits;
+  const AxisRange& axes = schedule.vectorised();
+  for (const Layout* layout : program.layouts()) {
+    if (reach_along(schedule.sizes, axes, layout->strides) == Reach::Strided) {
+      traits.is_staged = true;
+      traits.is_transposed = traits.is_transposed || std::abs(layout->strides[axes.end - 1]) > 2;
+    }
+  }
+  return traits;
+}
+
+void size_along(Schedule& schedule, const Traits& traits, bool is_read_again) {
+  const int64_t unstaged = is_read_again ? kCachedTileElements : kTileElements;
+  const int64_t elements = traits.is_staged ? kStagedTileElements : unstaged;
+  // A transposed operand needs enough repeats to use up its cache lines.
+  const int64_t least = traits.is_transposed ? kTransposedRepeats : 1;
+  schedule.chunk = even_share(schedule.run.points, std::min(kLongestChunk, elements / least));
+  const int64_t rows = std::clamp(elements / schedule.columns(), int64_t{1}, kMostTileRows);
+  if (schedule.lines.points > 1 && rows <= 4 && !traits.is_transposed) {
+    schedule.repeated = schedule.lines.end - 1;
+    schedule.most_repeats = std::min(elements / schedule.chunk, schedule.sizes[schedule.repeated]);
+  } else if (schedule.rows.points > 1) {
+    schedule.repeated = schedule.rows.begin;
+    schedule.tile_rows = std::min(round_up(rows, least), schedule.rows.points);
+    schedule.most_repeats = schedule.tile_rows;
+  }
+}
+
+void size_across(Schedule& schedule, const Traits& traits) {
+  int64_t rows = kMostTileRows;
+  if (traits.is_staged) {
+    const int64_t fitting = kStagedTileElements / schedule.columns();
+    rows = std::clamp(fitting / kLargestBlock * kLargestBlock, kLargestBlock, rows);
+  }
+  schedule.tile_rows = even_share(schedule.rows.points, rows);
+  schedule.chunk = schedule.tile_rows;
+  if (schedule.lines.points > 1) {
+    schedule.repeated = schedule.lines.end - 1;
+    const int64_t most = traits.is_staged ? kCachedTileElements / rows : kTermsPerFold;
+    schedule.most_repeats = std::min({most, kTermsPerFold, schedule.sizes[schedule.repeated]});
+  }
+}
+
+int64_t bytes_covered(const Schedule& schedule, const Layout& layout, DType dtype) {
+  int64_t bytes = size_of(dtype);
+  for (size_t axis = 0; axis < schedule.sizes.size(); ++axis) {
+    bytes *= layout.strides[axis] == 0 ? 1 : schedule.sizes[axis];
+  }
+  return bytes;
+}
+
+void choose_cache_hints(const Program& program, Schedule& schedule) {
+  for (const Step& step : program.steps) {
+    if (const auto* load = std::get_if<step::Load>(&step.action)) {
+      schedule.largest_load =
+          std::max(schedule.largest_load, bytes_covered(schedule, load->layout, step.dtype));
+    }
+  }
+  const int64_t run = schedule.vectorised().points;
+  schedule.streams = std::ranges::any_of(program.stores, [&](const Store& store) {
+    const DType dtype = program.steps[store.value].dtype;
+    // Lines that two runs share are stored as usual, which holds up the streaming around them.
+    const bool has_whole_lines =
+        run * size_of(dtype) % kCacheLine == 0 || run > kCachedTileElements;
+    return has_whole_lines && bytes_covered(schedule, store.layout, dtype) >= kStreamedBytes;
+  });
 }
 
 }  // namespace
@@ -80,6 +159,9 @@ Reach reach_along(const Shape& sizes, const AxisRange& range, const Shape& strid
   bool is_contiguous = true;
   bool is_constant = true;
   for (int axis = range.end; axis-- > range.begin;) {
+    if (sizes[axis] == 1) {
+      continue;
+    }
     is_contiguous = is_contiguous && strides[axis] == element;
     is_constant = is_constant && strides[axis] == 0;
     element *= sizes[axis];
@@ -90,33 +172,36 @@ Reach reach_along(const Shape& sizes, const AxisRange& range, const Shape& strid
   return is_constant ? Reach::Constant : Reach::Strided;
 }
 
-Schedule block_schedule(const Program& program) {
+int64_t Schedule::pieces() const {
+  int64_t count = divide_up(run.points, chunk);
+  for (int axis = lines.begin; axis < lines.end; ++axis) {
+    count *= divide_up(sizes[axis], piece_length(axis));
+  }
+  return count;
+}
+
+Schedule block_schedule(Program& program) {
   const Shape sizes = {program.axes[0].size, program.axes[1].size};
-  return {.sizes = sizes,
-          .rows = range_of(sizes, 0, 1),
-          .lines = {1, 1},
-          .run = range_of(sizes, 1, 2),
-          .tile_rows = std::min(sizes[0], kMostTileRows),
-          .chunk = 1024};
+  Schedule schedule{.sizes = sizes,
+                    .rows = range_of(sizes, 0, 1),
+                    .lines = {1, 1},
+                    .run = range_of(sizes, 1, 2),
+                    .repeated = 0};
+  const bool is_staged = traits_of(program, schedule).is_staged;
+  schedule.chunk = std::min(sizes[1], is_staged ? kLargestBlock : kLongestChunk);
+  schedule.tile_rows = std::min(sizes[0], is_staged ? 2 * kTransposedRepeats : kMostBlockRows);
+  schedule.most_repeats = schedule.tile_rows;
+  return schedule;
 }
 
 Schedule choose_schedule(Program& program) {
-  Schedule schedule;
-  for (const Axis& axis : program.axes) {
-    schedule.sizes.push_back(axis.size);
+  Schedule schedule = divide_axes(program);
+  if (schedule.is_along()) {
+    size_along(schedule, traits_of(program, schedule), reduces(program));
+  } else {
+    size_across(schedule, traits_of(program, schedule));
   }
-  divide_axes(program, schedule);
-
-  // A transposed operand is read in short pieces, whose cache lines the next rows use again.
-  const AxisRange& vectorised = schedule.is_along() ? schedule.run : schedule.rows;
-  const bool is_strided = std::ranges::any_of(program.layouts(), [&](const Layout* layout) {
-    return reach_along(schedule.sizes, vectorised, layout->strides) == Reach::Strided;
-  });
-  schedule.chunk = is_strided ? 256 : 1024;
-  const int64_t rows_in_cache =
-      std::clamp<int64_t>(kTileElements / schedule.columns(), is_strided ? 16 : 1, kMostTileRows);
-  const int64_t tile_rows = schedule.is_along() ? rows_in_cache : schedule.chunk;
-  schedule.tile_rows = std::min(tile_rows, schedule.rows.points);
+  choose_cache_hints(program, schedule);
 
   if (schedule.tiles() < kEnoughTasks / 4) {
     const int64_t worthwhile = schedule.tile_rows * schedule.columns() / kLeastPartElements;

@@ -1,5 +1,6 @@
 // Prefix sums and sorting.
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/cpu/dispatch.h"
 #include "kernels/cpu/kernels.h"
@@ -8,6 +9,8 @@ namespace graphrun::cpu {
 namespace {
 
 constexpr int64_t kColumns = 256;
+// A sort looks at this many elements at once; kReadSlack covers those past the end.
+constexpr int64_t kGroup = 32;
 
 template <typename T>
 using Total = std::conditional_t<std::is_integral_v<T>, T, double>;
@@ -74,12 +77,73 @@ uint64_t sort_key(T element) {
 // The position breaks ties, which makes a plain sort stable.
 using Entry = std::pair<uint64_t, int32_t>;
 
+// Whether any of kGroup elements could come before `bound`, which lies before them in the row.
 template <typename T>
-void fill_entries(const void* elements, int64_t first, bool descending, std::span<Entry> entries) {
-  for (int32_t position = 0; position < std::ssize(entries); ++position) {
-    const uint64_t key = sort_key(static_cast<const T*>(elements)[first + position]);
-    entries[position] = {descending ? ~key : key, position};
+bool may_precede(const T* elements, T bound, bool descending) {
+  using Number = std::conditional_t<kIsNarrowFloat<T>, float, T>;
+  const auto limit = convert<Number>(bound);
+  int count = 0;
+#pragma GCC unroll 1  // or it is unrolled before it can be vectorised
+  for (int64_t index = 0; index < kGroup; ++index) {
+    const auto number = convert<Number>(elements[index]);
+    count += (descending ? number <= limit : number >= limit) ? 0 : 1;
   }
+  return count > 0;
+}
+
+// The entries that sort_row() holds at most.
+int64_t room_for(const ArgSort& sort) {
+  return sort.needed < sort.length / 4 ? 2 * sort.needed + 2 * kGroup : sort.length + kGroup;
+}
+
+// The sorted entries, then all other positions.
+void write_positions(std::span<const Entry> sorted, std::span<int32_t> positions) {
+  const auto count = std::ssize(sorted);
+  std::iota(positions.begin(), positions.end(), 0);
+  for (const Entry& entry : sorted) {
+    positions[entry.second] = -1;
+  }
+  // Each that moves to the front leaves its place to one that it drives out.
+  int32_t driven_out = 0;
+  for (const Entry& entry : sorted) {
+    if (entry.second >= count) {
+      while (positions[driven_out] < 0) {
+        ++driven_out;
+      }
+      positions[entry.second] = driven_out++;
+    }
+  }
+  std::ranges::transform(sorted, positions.begin(), &Entry::second);
+}
+
+// When the entries fill their room, only the needed ones stay. The last of those is then a bound
+// that lets most of the row be passed over.
+template <typename T>
+void sort_row(const ArgSort& sort, Buffers buffers, int64_t row, Entry* entries) {
+  const T* elements = static_cast<const T*>(buffers[0]) + row * sort.length;
+  const int64_t needed = std::clamp<int64_t>(sort.needed, 1, sort.length);
+  const int64_t room = room_for(sort);
+  const T* bound = nullptr;
+  int64_t count = 0;
+  for (int64_t first = 0; first < sort.length; first += kGroup) {
+    if (bound != nullptr && !may_precede(elements + first, *bound, sort.descending)) {
+      continue;
+    }
+    for (int64_t position = first; position < std::min(first + kGroup, sort.length); ++position) {
+      const uint64_t key = sort_key(elements[position]);
+      entries[count] = {sort.descending ? ~key : key, position};
+      count += bound == nullptr || entries[count] < entries[needed - 1] ? 1 : 0;
+    }
+    if (count + kGroup > room) {
+      std::nth_element(entries, entries + needed - 1, entries + count);
+      count = needed;
+      bound = elements + entries[needed - 1].second;
+    }
+  }
+  std::nth_element(entries, entries + needed, entries + count);
+  std::sort(entries, entries + needed);
+  write_positions(std::span(entries, needed),
+                  std::span(static_cast<int32_t*>(buffers[1]) + row * sort.length, sort.length));
 }
 
 }  // namespace
@@ -94,17 +158,12 @@ std::unique_ptr<HostExecutable> prepare(const PrefixSum& sum, ThreadPool& thread
 }
 
 std::unique_ptr<HostExecutable> prepare(const ArgSort& sort, ThreadPool& threads) {
-  threads.reserve_scratch(sort.length * static_cast<int64_t>(sizeof(Entry)));
-  const auto fill = with_element(sort.dtype, []<typename T>(T) { return fill_entries<T>; });
-  return executable_of([sort, fill, &threads](Buffers buffers) {
-    threads.for_each(sort.rows, sort.length * 100, [&](int64_t row, std::byte* scratch) {
-      const std::span entries(reinterpret_cast<Entry*>(scratch), sort.length);
-      fill(buffers[0], row * sort.length, sort.descending, entries);
-      const auto needed = entries.begin() + std::min(sort.needed, sort.length);
-      std::nth_element(entries.begin(), needed, entries.end());
-      std::sort(entries.begin(), needed);
-      std::ranges::transform(entries, static_cast<int32_t*>(buffers[1]) + row * sort.length,
-                             &Entry::second);
+  threads.reserve_scratch(room_for(sort) * static_cast<int64_t>(sizeof(Entry)));
+  const auto sorter = with_element(sort.dtype, []<typename T>(T) { return sort_row<T>; });
+  const int64_t cost = sort.length + room_for(sort) * 100;
+  return executable_of([sort, sorter, cost, &threads](Buffers buffers) {
+    threads.for_each(sort.rows, cost, [&](int64_t row, std::byte* scratch) {
+      sorter(sort, buffers, row, reinterpret_cast<Entry*>(scratch));
     });
   });
 }

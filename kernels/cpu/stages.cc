@@ -4,6 +4,7 @@
 
 #include "kernels/cpu/arithmetic.h"
 #include "kernels/cpu/array_loops.h"
+#include "kernels/cpu/step_facts.h"
 #include "kernels/tensor/overloaded.h"
 
 namespace graphrun::cpu {
@@ -11,125 +12,68 @@ namespace {
 
 using Value = Assembler::Value;
 
-// Costly values are kept from stage to stage if a tile of them fits the second-level cache.
-constexpr int64_t kMostKeptElements = 65536;
 constexpr uint64_t kSignBit = uint64_t{1} << 63;
+// Operands this large are not found in the second-level cache, and these not in the third.
+constexpr int64_t kBeyondNearCaches = 1 << 20;
+constexpr int64_t kBeyondAllCaches = 32 << 20;
+// How far ahead of a sweep through memory its operands are fetched.
+constexpr int64_t kPrefetchDistance = 2048;
 
-struct StepFacts {
-  int stage = 0;        // the first in which it can be computed
-  bool varies = false;  // along a row
-  // The first and last stages whose per-element pass needs it.
-  int first_use = INT32_MAX;
-  int last_use = -1;
-  // Where it is kept in scratch memory, once computed: per row, or per element if it varies.
+// Where in scratch memory a step has its arrays.
+struct Places {
   std::optional<Access> kept;
-  std::optional<Totals> totals;
+  Totals totals{};
+  // Across rows, recent terms may gather here first, in their own lane type.
+  std::optional<Access> partials;
 };
 
 class StageCompiler {
  public:
   StageCompiler(const Program& program, const Schedule& schedule)
       : program_(program),
-        result_{schedule},
-        schedule_(result_.schedule),
-        facts_(program_.steps.size()) {}
+        schedule_(schedule),
+        result_{.schedule = schedule, .workspace = {Machine::get().block_lanes()}},
+        facts_(find_step_facts(program, schedule)),
+        places_(facts_.size()),
+        last_stage_(last_stage_of(facts_)) {}
 
   StagedProgram compile() {
-    find_stages();
-    choose_what_to_keep();
+    for (StepId id = 0; id < std::ssize(facts_); ++id) {
+      if (facts_[id].is_kept) {
+        const int64_t lane_size = size_of(lane_of(program_.steps[id].dtype));
+        places_[id].kept = facts_[id].varies ? element_array(lane_size) : row_array(lane_size);
+      }
+    }
     for (int stage = 0; stage <= last_stage_; ++stage) {
       Stage& compiled = result_.stages.emplace_back();
-      compiled.per_row = build(stage, false, [&] { keep_row_values(); });
-      compiled.per_element = build(stage, true, [&] { sweep_elements(compiled); });
+      compiled.per_row = build(stage, false, [&] { prepare_rows(compiled); });
+      compiled.per_element = build(stage, true, [&] { sweep_elements(); });
     }
     result_.row_stores = build(last_stage_ + 1, false, [&] { write_stores(false); });
+    result_.table = result_.workspace.reserve(most_operands_ * int64_t{sizeof(Address)});
     return std::move(result_);
   }
 
  private:
-  bool varies(const Layout& layout) const {
-    for (int axis = schedule_.lines.begin; axis < schedule_.run.end; ++axis) {
-      if (layout.strides[axis] != 0 && schedule_.sizes[axis] > 1) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   const step::Reduce* as_reduce(StepId id) const {
     return std::get_if<step::Reduce>(&program_.steps[id].action);
   }
 
-  void find_stages() {
+  // Those whose terms this stage gathers.
+  std::vector<StepId> reductions() const {
+    std::vector<StepId> ids;
     for (StepId id = 0; id < std::ssize(facts_); ++id) {
-      StepFacts& facts = facts_[id];
-      facts.varies = match(
-          program_.steps[id].action, [&](const step::Load& load) { return varies(load.layout); },
-          [&](const step::Iota& iota) { return varies(iota.layout); },
-          [](const auto&) { return false; });
-      for (StepId operand : program_.steps[id].operands()) {
-        facts.stage = std::max(facts.stage, facts_[operand].stage);
-        facts.varies = facts.varies || facts_[operand].varies;
-      }
-      if (as_reduce(id) != nullptr) {
-        facts = {.stage = facts.stage + 1};
-      }
-      last_stage_ = std::max(last_stage_, facts.stage);
-    }
-  }
-
-  void mark_use(StepId id, int first, int last) {
-    facts_[id].first_use = std::min(facts_[id].first_use, first);
-    facts_[id].last_use = std::max(facts_[id].last_use, last);
-  }
-
-  // Whether a pass can use the step as it is, with nothing to compute.
-  bool is_free(StepId id) const {
-    const Step& step = program_.steps[id];
-    const auto* load = std::get_if<step::Load>(&step.action);
-    return std::holds_alternative<step::Constant>(step.action) ||
-           (load != nullptr && !load->index && is_native(step.dtype) && schedule_.is_along());
-  }
-
-  bool is_costly_step(StepId id) const {
-    const auto* apply = std::get_if<step::Apply>(&program_.steps[id].action);
-    return apply != nullptr && is_costly(apply->op);
-  }
-
-  bool fits_in_cache() const {
-    return schedule_.parts == 1 && schedule_.tile_rows * schedule_.columns() <= kMostKeptElements;
-  }
-
-  void choose_what_to_keep() {
-    for (const Store& store : program_.stores) {
-      if (varies(store.layout)) {
-        mark_use(store.value, last_stage_, last_stage_);
+      if (as_reduce(id) != nullptr && facts_[id].stage == stage_ + 1) {
+        ids.push_back(id);
       }
     }
-
-    for (auto id = static_cast<StepId>(facts_.size()); id-- > 0;) {
-      StepFacts& facts = facts_[id];
-      const int64_t lane_size = size_of(lane_of(program_.steps[id].dtype));
-      if (!facts.varies && facts.last_use >= 0 && !is_free(id)) {
-        facts.kept = row_array(lane_size);
-      } else if (facts.first_use < facts.last_use && fits_in_cache() && is_costly_step(id)) {
-        facts.kept = element_array(lane_size);
-        facts.last_use = facts.first_use;
-      }
-      for (StepId operand : program_.steps[id].operands()) {
-        if (as_reduce(id) != nullptr) {
-          mark_use(operand, facts.stage - 1, facts.stage - 1);
-        } else if (facts.varies) {
-          mark_use(operand, facts.first_use, facts.last_use);
-        }
-      }
-    }
+    return ids;
   }
 
   // Lays the range's axes out contiguously, `unit` bytes apart.
-  void pack(Access& access, int begin, int end, int64_t unit) const {
+  void pack(Access& access, const AxisRange& range, int64_t unit) const {
     access.strides.resize(schedule_.sizes.size());
-    for (int axis = end; axis-- > begin;) {
+    for (int axis = range.end; axis-- > range.begin;) {
       access.strides[axis] = unit;
       unit *= schedule_.sizes[axis];
     }
@@ -137,20 +81,27 @@ class StageCompiler {
 
   Access row_array_at(int64_t offset, int64_t element_size) const {
     Access access{.offset = offset};
-    pack(access, schedule_.rows.begin, schedule_.rows.end, element_size);
+    pack(access, schedule_.rows, element_size);
     return access;
   }
 
   Access row_array(int64_t element_size) {
-    return row_array_at(result_.workspace.reserve(schedule_.tile_rows, element_size), element_size);
+    Workspace& workspace = result_.workspace;
+    return row_array_at(workspace.reserve(workspace.pitch(schedule_.tile_rows, element_size)),
+                        element_size);
   }
 
   Access element_array(int64_t element_size) {
-    const int64_t rows = schedule_.tile_rows;
-    const int64_t offset = result_.workspace.reserve(rows * schedule_.columns(), element_size);
     const bool is_along = schedule_.is_along();
-    Access access = row_array_at(offset, element_size * (is_along ? schedule_.columns() : 1));
-    pack(access, schedule_.lines.begin, schedule_.run.end, element_size * (is_along ? 1 : rows));
+    Workspace& workspace = result_.workspace;
+    const int64_t pitch =
+        workspace.pitch(is_along ? schedule_.run.points : schedule_.tile_rows, element_size);
+    const int64_t all_lines = pitch * schedule_.lines.points;
+    Access access =
+        row_array_at(workspace.reserve(all_lines * (is_along ? schedule_.tile_rows : 1)),
+                     is_along ? all_lines : element_size);
+    pack(access, schedule_.lines, pitch);
+    pack(access, schedule_.run, element_size);
     return access;
   }
 
@@ -167,62 +118,109 @@ class StageCompiler {
     stage_ = stage;
     is_per_element_ = is_per_element;
     values_.assign(facts_.size(), std::nullopt);
-    if (is_per_element && schedule_.is_along()) {
-      assembler_.emplace(schedule_, schedule_.run, std::min(schedule_.chunk, schedule_.run.points),
-                         result_.workspace);
-    } else {
-      assembler_.emplace(schedule_, schedule_.rows, schedule_.tile_rows, result_.workspace);
-    }
+    assembler_.emplace(schedule_, is_per_element, result_.workspace);
     body();
-    return assembler_->finish();
+    Pass pass = assembler_->finish();
+    most_operands_ = std::max(most_operands_, std::ssize(pass.advances));
+    return pass;
   }
 
-  void keep_row_values() {
+  void prepare_rows(Stage& stage) {
     for (StepId id = 0; id < std::ssize(facts_); ++id) {
-      if (facts_[id].kept && !facts_[id].varies && facts_[id].stage == stage_) {
+      if (facts_[id].is_kept && !facts_[id].varies && facts_[id].stage == stage_) {
         value_of(id);
       }
     }
+    for (StepId id : reductions()) {
+      start_totals(id);
+      stage.totals.push_back(places_[id].totals);
+    }
   }
 
-  void sweep_elements(Stage& stage) {
-    for (StepId id = 0; id < std::ssize(facts_); ++id) {
-      if (as_reduce(id) != nullptr && facts_[id].stage == stage_ + 1) {
-        facts_[id].totals = accumulate(*as_reduce(id), program_.steps[id].dtype);
-        stage.totals.push_back(*facts_[id].totals);
+  void sweep_elements() {
+    const std::vector<StepId> ids = reductions();
+    std::vector<bool> is_seen(facts_.size());
+    for (StepId id : ids) {
+      hoist_under(as_reduce(id)->operand, is_seen);
+    }
+    for (const Store& store : program_.stores) {
+      if (stage_ == last_stage_ && varies(store.layout, schedule_)) {
+        hoist_under(store.value, is_seen);
       }
+    }
+    assembler_->end_hoisting();
+
+    for (StepId id : ids) {
+      accumulate(id);
     }
     if (stage_ == last_stage_) {
       write_stores(true);
     }
-    if (schedule_.is_along() && schedule_.rows.points > schedule_.tile_rows && fits_in_cache()) {
+    if (schedule_.largest_load >= kBeyondNearCaches) {
       prefetch_ahead();
+    }
+  }
+
+  // Has the values that are the same in every repeat computed once.
+  void hoist_under(StepId id, std::vector<bool>& is_seen) {
+    const StepFacts& facts = facts_[id];
+    if (is_seen[id] || !facts.varies || (facts.is_kept && facts.first_use != stage_)) {
+      return;
+    }
+    is_seen[id] = true;
+    if (!facts.changes) {
+      values_[id] = assembler_->hold(value_of(id));
+      return;
+    }
+    for (StepId operand : program_.steps[id].operands()) {
+      hoist_under(operand, is_seen);
     }
   }
 
   // Stages that work in cache would leave the memory idle, so they fetch what comes next: the
   // second stage the inputs of the next tile, and the last but one the results of this one.
+  // Stages that read from memory themselves fetch a little ahead.
   void prefetch_ahead() {
-    for (StepId id = 0; stage_ == 1 && id < std::ssize(facts_); ++id) {
+    const bool is_cached = fits_in_cache(schedule_) && has_second_sweep();
+    for (StepId id = 0; id < std::ssize(facts_); ++id) {
+      const DType dtype = program_.steps[id].dtype;
       const auto* load = std::get_if<step::Load>(&program_.steps[id].action);
-      if (load != nullptr && !load->index && facts_[id].varies &&
-          load->layout.strides[schedule_.rows.begin] != 0) {
-        Access access = in_buffer(load->buffer, load->layout, program_.steps[id].dtype);
-        access.offset += schedule_.tile_rows * access.strides[schedule_.rows.begin];
-        assembler_->prefetch(program_.steps[id].dtype, access);
+      if (load == nullptr || load->index || !facts_[id].varies || !facts_[id].changes) {
+        continue;
+      }
+      const Access access = in_buffer(load->buffer, load->layout, dtype);
+      if (is_cached && stage_ == 1 && to_next_tile(access) != 0) {
+        assembler_->prefetch(dtype, access, to_next_tile(access));
+      } else if (!is_cached && values_[id] && schedule_.largest_load >= kBeyondAllCaches) {
+        assembler_->prefetch(dtype, access, kPrefetchDistance);
       }
     }
     for (const Store& store : program_.stores) {
-      if (stage_ == last_stage_ - 1 && varies(store.layout)) {
-        const DType dtype = program_.steps[store.value].dtype;
-        assembler_->prefetch(dtype, in_buffer(store.buffer, store.layout, dtype));
+      const DType dtype = program_.steps[store.value].dtype;
+      const bool is_streamed =
+          schedule_.streams && reach_along(schedule_.sizes, schedule_.vectorised(),
+                                           store.layout.strides) == Reach::Contiguous;
+      if (is_cached && stage_ == last_stage_ - 1 && !is_streamed &&
+          varies(store.layout, schedule_)) {
+        assembler_->prefetch(dtype, in_buffer(store.buffer, store.layout, dtype), 0);
       }
     }
   }
 
+  bool has_second_sweep() const {
+    return std::ranges::any_of(facts_, [](const StepFacts& facts) { return facts.last_use > 0; });
+  }
+
+  int64_t to_next_tile(const Access& access) const {
+    if (schedule_.rows.points > schedule_.tile_rows) {
+      return schedule_.tile_rows * access.strides[schedule_.rows.end - 1];
+    }
+    return schedule_.outer.points > 1 ? access.strides[schedule_.outer.end - 1] : 0;
+  }
+
   void write_stores(bool those_that_vary) {
     for (const Store& store : program_.stores) {
-      if (varies(store.layout) == those_that_vary) {
+      if (varies(store.layout, schedule_) == those_that_vary) {
         const DType dtype = program_.steps[store.value].dtype;
         assembler_->write(value_of(store.value), dtype,
                           in_buffer(store.buffer, store.layout, dtype), store.may_overwrite);
@@ -238,21 +236,40 @@ class StageCompiler {
     return assembler_->binary(Op::Xor, value, assembler_->constant(dtype, kSignBit), DType::Int64);
   }
 
-  Totals accumulate(const step::Reduce& reduce, DType dtype) {
-    const Value term = in_signed_order(value_of(reduce.operand), reduce.op, dtype);
-    const Access sums = row_array(sizeof(int64_t));
-    Totals totals{reduce.op, is_float(dtype) ? DType::Float64 : DType::Int64, sums.offset,
-                  lane_of(dtype)};
-    write_scalar(&totals.start, 0, totals.dtype, identity_of(reduce.op, totals.dtype));
-    if (schedule_.is_along()) {
-      assembler_->reduce_along(reduce.op, term, sums);
-      return totals;
+  Access filled_row_array(Op op, DType lane) {
+    Access access = row_array(size_of(lane));
+    assembler_->write(assembler_->constant(lane, identity_of(op, lane)), lane, access);
+    return access;
+  }
+
+  void start_totals(StepId id) {
+    const Op op = as_reduce(id)->op;
+    const DType lane = lane_of(program_.steps[id].dtype);
+    const bool loses_nothing =
+        !is_float(lane) || op == Op::Max || op == Op::Min || schedule_.columns() <= kTermsPerFold;
+    const bool is_direct = !schedule_.is_along() && schedule_.parts == 1 && loses_nothing;
+    const DType wide = is_float(lane) ? DType::Float64 : DType::Int64;
+    const DType dtype = is_direct ? lane : wide;
+    places_[id].totals = {op, dtype, filled_row_array(op, dtype).offset};
+    if (!schedule_.is_along() && !is_direct) {
+      places_[id].partials = filled_row_array(op, lane);
     }
-    const Access partials = row_array(size_of(totals.lane));
-    assembler_->reduce_across(reduce.op, term, partials, sums);
-    totals.partials = partials.offset;
-    write_scalar(&totals.partial_start, 0, totals.lane, identity_of(reduce.op, totals.lane));
-    return totals;
+  }
+
+  Access totals_of(StepId id) const {
+    return row_array_at(places_[id].totals.offset, size_of(places_[id].totals.dtype));
+  }
+
+  void accumulate(StepId id) {
+    const auto [op, operand] = *as_reduce(id);
+    const Value term = in_signed_order(value_of(operand), op, program_.steps[id].dtype);
+    if (schedule_.is_along()) {
+      assembler_->reduce_along(op, term, totals_of(id));
+    } else if (const std::optional<Access>& partials = places_[id].partials) {
+      assembler_->reduce_across(op, term, *partials, totals_of(id));
+    } else {
+      assembler_->reduce_across(op, term, totals_of(id), std::nullopt);
+    }
   }
 
   Value value_of(StepId id) {
@@ -263,13 +280,14 @@ class StageCompiler {
     const DType lane = lane_of(program_.steps[id].dtype);
     const bool is_new =
         facts.varies ? facts.first_use == stage_ : facts.stage == stage_ && !is_per_element_;
-    if (facts.kept && !is_new) {
-      values_[id] = assembler_->read(lane, *facts.kept);
+    const std::optional<Access>& kept = places_[id].kept;
+    if (kept && !is_new) {
+      values_[id] = assembler_->read(lane, *kept);
       return *values_[id];
     }
     values_[id] = compute_step(id);
-    if (facts.kept) {
-      assembler_->write(*values_[id], lane, *facts.kept);
+    if (kept) {
+      assembler_->write(*values_[id], lane, *kept);
     }
     return *values_[id];
   }
@@ -292,11 +310,9 @@ class StageCompiler {
           return assembler.loop(loop, {value_of(check.index)}, dtype);
         },
         [&](const step::Reduce& reduce) {
-          const Totals& totals = *facts_[id].totals;
-          const Value total =
-              assembler.read(totals.dtype, row_array_at(totals.offset, sizeof(int64_t)));
-          return in_signed_order(assemble_cast(assembler, total, totals.dtype, dtype), reduce.op,
-                                 dtype);
+          const DType wide = places_[id].totals.dtype;
+          const Value total = assembler.read(wide, totals_of(id));
+          return in_signed_order(assemble_cast(assembler, total, wide, dtype), reduce.op, dtype);
         });
   }
 
@@ -317,9 +333,10 @@ class StageCompiler {
       return assembler_->read(dtype, access);
     }
     const int64_t stride = load.index_stride * size_of(dtype);
-    const StepFacts& index = facts_[*load.index];
-    if (is_per_element_ && schedule_.is_along() && index.kept && !index.varies) {
-      access.row_index = index.kept->offset;
+    const std::optional<Access>& indices = places_[*load.index].kept;
+    if (is_per_element_ && schedule_.is_along() && indices && !facts_[*load.index].varies &&
+        assembler_->is_direct(dtype, access)) {
+      access.row_index = indices->offset;
       access.index_stride = stride;
       return assembler_->read(dtype, access);
     }
@@ -329,10 +346,12 @@ class StageCompiler {
   }
 
   const Program& program_;
-  StagedProgram result_;
   const Schedule& schedule_;
+  StagedProgram result_;
   std::vector<StepFacts> facts_;
-  int last_stage_ = 0;
+  std::vector<Places> places_;
+  int last_stage_;
+  int64_t most_operands_ = 0;
 
   // The pass being built.
   int stage_ = 0;

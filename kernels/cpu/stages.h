@@ -7,21 +7,17 @@
 
 namespace graphrun::cpu {
 
-// An array in scratch memory with one float64 or int64 for each row of the tile.
+// An array in scratch memory with one number for each row of the tile. If threads share a tile,
+// that is a float64 or an int64.
 struct Totals {
   Op op;
   DType dtype;
   int64_t offset;
-  // Across rows, recent terms gather here first, in their own lane type.
-  DType lane;
-  std::optional<int64_t> partials;
-  // The op's identity in the two types, as bits.
-  uint64_t start = 0;
-  uint64_t partial_start = 0;
 };
 
 struct Stage {
-  // Computes what is the same along each row, now that the earlier totals are known.
+  // Computes what is the same along each row, now that the earlier totals are known, and starts
+  // this stage's.
   Pass per_row;
   // Gathers this stage's totals or, in the last stage, stores.
   Pass per_element;
@@ -33,6 +29,9 @@ struct StagedProgram {
   std::vector<Stage> stages;
   Pass row_stores;
   Workspace workspace;
+  // Where in scratch memory the running pass has its table of addresses.
+  int64_t table = 0;
+  int64_t pieces = schedule.pieces();
 };
 
 StagedProgram compile_stages(const Program& program, const Schedule& schedule);

@@ -145,7 +145,8 @@ HWY_INLINE Estimate<V> estimate(V x, V y) {
 }
 
 template <Op kOp, typename T>
-void math_loop(const Segment& segment, const Address* operands, int64_t, int64_t count) {
+void math_loop(const Segment& segment, Address* operands, const Piece& piece) {
+  const int64_t count = piece.count;
   const Tag<T> d;
   const T* first = at<T>(operands[segment.inputs[0]]);
   const T* second = at<T>(operands[segment.inputs[arity(kOp) - 1]]);

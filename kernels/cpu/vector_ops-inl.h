@@ -58,20 +58,42 @@ HWY_INLINE Floats polynomial(Floats x, const std::array<float, kCount>& coeffici
   return sum;
 }
 
+// exp(x) = power * 2^n, where the low nine bits of `exponent` are those of n.
+struct Exponential {
+  Floats power;
+  Vector<int32_t> exponent;
+};
+
 // The coefficients below are minimax fits, with relative errors of about 1e-7 or less.
-HWY_INLINE Floats exp_of(Floats x) {
-  const Tag<int32_t> integers;
-  x = clamp(x, -104.5F, 89.5F);
-  // Adding 1.5 * 2^23 rounds to a whole number n, and leaves n + 254 in the low bits.
-  const Floats shift = floats(0x1.8p23F + 254);
+HWY_INLINE Exponential exponential_of(Floats x) {
+  // Adding 1.5 * 2^23 rounds to a whole number n, and leaves it in the low bits.
+  const Floats shift = floats(0x1.8p23F);
   const Floats shifted = hn::MulAdd(x, floats(1.44269504F), shift);
   const Floats n = shifted - shift;
-  Floats rest = hn::MulAdd(n, floats(-0.693359375F), x);
-  rest = hn::MulAdd(n, floats(2.12194440e-4F), rest);
-  const Floats power =
-      polynomial(rest, std::array{0.008312508F, 0.041890275F, 0.16667116F, 0.4999923F, 1.0F, 1.0F});
+#if HWY_NATIVE_FMA
+  const Floats rest = hn::MulAdd(n, floats(-0.693147181F), x);
+#else
+  const Floats rest = n * floats(2.12194440e-4F) + (n * floats(-0.693359375F) + x);
+#endif
+  const std::array terms = {0.008312508F, 0.041890275F, 0.16667116F, 0.4999923F, 1.0F, 1.0F};
+  return {polynomial(rest, terms), hn::BitCast(Tag<int32_t>(), shifted)};
+}
+
+inline constexpr float kModerateExponent = 86;
+
+// The same bits as exp_of(), where |x| is at most kModerateExponent.
+HWY_INLINE Floats exp_of_moderate(Floats x) {
+  const Exponential parts = exponential_of(x);
+  const auto bits = hn::BitCast(Tag<int32_t>(), parts.power) + hn::ShiftLeft<23>(parts.exponent);
+  return hn::BitCast(Tag<float>(), bits);
+}
+
+HWY_INLINE Floats exp_of(Floats x) {
+  const Exponential parts = exponential_of(clamp(x, -104.5F, 89.5F));
+  // Some processors are very slow to underflow, as every masked score would.
+  const Floats power = hn::IfThenZeroElse(x < floats(-104), parts.power);
   // 2^n goes in as two factors, so that subnormals and overflow come out right.
-  const auto both = hn::BitCast(integers, shifted);
+  const auto both = parts.exponent + hn::Set(Tag<int32_t>(), 254);
   const auto half = hn::ShiftRight<1>(both);
   return power * hn::BitCast(Tag<float>(), hn::ShiftLeft<23>(half)) *
          hn::BitCast(Tag<float>(), hn::ShiftLeft<23>(both - half));
