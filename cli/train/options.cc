@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "cli/flags.h"
-#include "engine/graph/lists.h"
 #include "format/input_file.h"
 #include "format/unicode.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun::cli {
 namespace {

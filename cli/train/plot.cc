@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "cli/escaping.h"
-#include "engine/graph/lists.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun::cli {
 namespace {

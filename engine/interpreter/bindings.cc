@@ -1,6 +1,6 @@
 #include "engine/interpreter/bindings.h"
 
-#include "engine/graph/lists.h"
+#include "kernels/tensor/lists.h"
 #include "kernels/tensor/overloaded.h"
 
 namespace graphrun {

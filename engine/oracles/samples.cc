@@ -1,6 +1,6 @@
 #include "engine/oracles/samples.h"
 
-#include "engine/graph/lists.h"
+#include "kernels/tensor/lists.h"
 #include "kernels/tensor/text.h"
 
 namespace graphrun::oracles {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/graph/lists.h"
 #include "engine/oracles/samples.h"
 #include "engine/session.h"
+#include "kernels/tensor/lists.h"
 #include "kernels/tensor/testing.h"
 
 namespace graphrun::oracles {

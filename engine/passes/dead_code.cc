@@ -1,6 +1,6 @@
-#include "engine/graph/lists.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/host.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

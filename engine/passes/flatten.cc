@@ -1,4 +1,3 @@
-#include "engine/graph/lists.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/attend.h"
@@ -8,6 +7,7 @@
 #include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
 #include "kernels/device.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

@@ -3,7 +3,6 @@
 // A kernel runs where its last node stood, which keeps the order sound without any search.
 #include <deque>
 
-#include "engine/graph/lists.h"
 #include "engine/passes/fused_group.h"
 #include "engine/passes/whole_kernels.h"
 #include "engine/primitives/assembly.h"
@@ -14,6 +13,7 @@
 #include "engine/primitives/reductions.h"
 #include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

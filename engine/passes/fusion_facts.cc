@@ -1,12 +1,12 @@
 #include "engine/passes/fusion_facts.h"
 
-#include "engine/graph/lists.h"
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/host.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/reductions.h"
 #include "engine/primitives/views.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

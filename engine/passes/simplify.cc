@@ -2,7 +2,6 @@
 // out x * 0, x - x, x + 0 for floats, and merging casts.
 #include <unordered_map>
 
-#include "engine/graph/lists.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
@@ -11,6 +10,7 @@
 #include "engine/primitives/products.h"
 #include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

@@ -1,6 +1,5 @@
 // Memory planning. Values are immutable, but one may take over the memory of another that is
 // read for the last time, which is what makes updates in place cheap.
-#include "engine/graph/lists.h"
 #include "engine/primitives/fixed.h"
 #include "engine/primitives/kernel_node.h"
 #include "engine/primitives/sources.h"
@@ -8,6 +7,7 @@
 #include "engine/runtime/arena.h"
 #include "engine/runtime/plan.h"
 #include "engine/runtime/runtime.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

@@ -1,10 +1,10 @@
 #include "engine/runtime/runtime.h"
 
-#include "engine/graph/lists.h"
 #include "engine/graph/print.h"
 #include "engine/primitives/call.h"
 #include "engine/primitives/fixed.h"
 #include "engine/runtime/plan.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 

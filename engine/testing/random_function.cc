@@ -1,6 +1,6 @@
 #include "engine/testing/random_function.h"
 
-#include "engine/graph/lists.h"
+#include "kernels/tensor/lists.h"
 #include "kernels/tensor/text.h"
 
 namespace graphrun {

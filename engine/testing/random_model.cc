@@ -1,7 +1,7 @@
 #include "engine/testing/random_model.h"
 
-#include "engine/graph/lists.h"
 #include "engine/testing/random_function.h"
+#include "kernels/tensor/lists.h"
 #include "kernels/tensor/text.h"
 
 namespace graphrun {

@@ -1,9 +1,9 @@
 #include "engine/testing/random_model.h"
 
-#include "engine/graph/lists.h"
 #include "engine/testing/testing.h"
 #include "engine/verify/comparison.h"
 #include "kernels/cpu/cpu_device.h"
+#include "kernels/tensor/lists.h"
 #include "kernels/tensor/testing.h"
 
 namespace graphrun {

@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "engine/graph/graph.h"
-#include "engine/graph/lists.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 

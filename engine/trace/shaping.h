@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "engine/graph/lists.h"
 #include "engine/trace/array.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 

@@ -4,10 +4,10 @@
 #include <cstring>
 #include <random>
 
-#include "engine/graph/lists.h"
 #include "engine/verify/batches.h"
 #include "format/file_format.h"
 #include "format/tensor_file.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "engine/graph/lists.h"
 #include "engine/ranks/shared_jobs.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

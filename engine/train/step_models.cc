@@ -1,7 +1,7 @@
 #include "engine/train/step_models.h"
 
-#include "engine/graph/lists.h"
 #include "format/model_file.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "engine/graph/lists.h"
 #include "engine/ranks/shared_jobs.h"
 #include "engine/train/suspect_rows.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

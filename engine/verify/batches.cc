@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/graph/lists.h"
 #include "engine/verify/model_cut.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <mutex>
 
-#include "engine/graph/lists.h"
 #include "engine/verify/configuration.h"
 #include "format/output_file.h"
 #include "format/tensor_file.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

@@ -4,8 +4,8 @@
 #include <limits>
 #include <random>
 
-#include "engine/graph/lists.h"
 #include "engine/verify/gradient_probe.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

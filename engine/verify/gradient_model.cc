@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "engine/graph/lists.h"
 #include "engine/verify/gradient_stand_ins.h"
 #include "format/model_file.h"
 #include "format/print.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {

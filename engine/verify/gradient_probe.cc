@@ -1,6 +1,6 @@
 #include "engine/verify/gradient_probe.h"
 
-#include "engine/graph/lists.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 

@@ -7,7 +7,7 @@ set(loop_sources array_loops.cc scatter.cc sequences.cc)
 add_library(graphrun_cpu STATIC
   ${vector_sources} ${loop_sources}
   arithmetic.cc assembler.cc cpu_device.cc fused.cc instruction_sets.cc operand_table.cc
-  schedule.cc stages.cc step_facts.cc sweep.cc thread_pool.cc tile_runner.cc)
+  schedule.cc stages.cc step_facts.cc thread_pool.cc tile_runner.cc traversal.cc)
 target_link_libraries(graphrun_cpu PUBLIC graphrun_tensor PRIVATE Threads::Threads)
 # Only Highway's headers: see instruction_sets.h.
 target_include_directories(graphrun_cpu SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIRS})

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/cpu/segment.h"
-#include "kernels/cpu/sweep.h"
+#include "kernels/cpu/traversal.h"
 
 namespace graphrun::cpu {
 namespace {
@@ -49,13 +49,13 @@ void move_inward(Program& program, const std::vector<int>& axes) {
 }
 
 Schedule divide_axes(Program& program) {
-  const Sweep sweep = choose_sweep(program);
+  const Traversal traversal = choose_traversal(program);
   const int rank = static_cast<int>(program.axes.size());
-  const int count = static_cast<int>(sweep.vectorised.size());
+  const int count = static_cast<int>(traversal.vectorised.size());
   int first_column = static_cast<int>(std::ranges::count(program.axes, false, &Axis::is_reduced));
   if (!reduces(program)) {
-    std::vector<int> inner(sweep.repeated < 0 ? 0 : 1, sweep.repeated);
-    inner.insert(inner.end(), sweep.vectorised.begin(), sweep.vectorised.end());
+    std::vector<int> inner(traversal.repeated < 0 ? 0 : 1, traversal.repeated);
+    inner.insert(inner.end(), traversal.vectorised.begin(), traversal.vectorised.end());
     move_inward(program, inner);
     first_column = rank - count;
   }
@@ -65,10 +65,10 @@ Schedule divide_axes(Program& program) {
     schedule.sizes.push_back(axis.size);
   }
   const Shape& sizes = schedule.sizes;
-  const int first_row = std::max(first_column - (sweep.is_along ? 1 : count), 0);
+  const int first_row = std::max(first_column - (traversal.is_along ? 1 : count), 0);
   schedule.outer = range_of(sizes, 0, first_row);
   schedule.rows = range_of(sizes, first_row, first_column);
-  schedule.run = range_of(sizes, sweep.is_along ? rank - count : rank, rank);
+  schedule.run = range_of(sizes, traversal.is_along ? rank - count : rank, rank);
   schedule.lines = range_of(sizes, first_column, schedule.run.begin);
   return schedule;
 }

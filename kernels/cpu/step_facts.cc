@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/cpu/segment.h"
-#include "kernels/cpu/sweep.h"
+#include "kernels/cpu/traversal.h"
 #include "kernels/tensor/overloaded.h"
 
 namespace graphrun::cpu {

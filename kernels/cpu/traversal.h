@@ -10,7 +10,7 @@ namespace graphrun::cpu {
 // A cache line of float32.
 inline constexpr int64_t kTransposedRepeats = 16;
 
-struct Sweep {
+struct Traversal {
   // Outermost first. If the program reduces, they are its last reduced or its last parallel axes.
   std::vector<int> vectorised;
   // The axis that the vectorised ones are repeated along, or -1.
@@ -25,6 +25,6 @@ bool reduces(const Program& program);
 std::vector<bool> steps_varying(const Program& program, const std::vector<bool>& axes);
 
 // The program must have canonical axes.
-Sweep choose_sweep(Program& program);
+Traversal choose_traversal(Program& program);
 
 }  // namespace graphrun::cpu

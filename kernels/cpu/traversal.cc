@@ -1,4 +1,4 @@
-#include "kernels/cpu/sweep.h"
+#include "kernels/cpu/traversal.h"
 
 #include <algorithm>
 #include <numeric>
@@ -40,20 +40,20 @@ bool is_reduce(const Step& step) {
   return std::holds_alternative<step::Reduce>(step.action);
 }
 
-class SweepCost {
+class TraversalCost {
  public:
-  SweepCost(Program& program, const Sweep& sweep)
-      : program_(program), sweep_(sweep), is_column_(program.axes.size()) {
+  TraversalCost(Program& program, const Traversal& traversal)
+      : program_(program), traversal_(traversal), is_column_(program.axes.size()) {
     const bool has_reductions = reduces(program);
     for (size_t axis = 0; axis < is_column_.size(); ++axis) {
       is_column_[axis] = has_reductions ? program.axes[axis].is_reduced
-                                        : std::ranges::count(sweep.vectorised, axis) > 0;
+                                        : std::ranges::count(traversal.vectorised, axis) > 0;
     }
-    for (int axis : sweep.vectorised) {
+    for (int axis : traversal.vectorised) {
       length_ *= program.axes[axis].size;
     }
-    if (sweep.repeated >= 0) {
-      repeats_ = std::min(program.axes[sweep.repeated].size,
+    if (traversal.repeated >= 0) {
+      repeats_ = std::min(program.axes[traversal.repeated].size,
                           std::max(kTransposedRepeats, kTypicalPiece / length_));
     }
   }
@@ -62,7 +62,7 @@ class SweepCost {
     const int64_t reductions = std::ranges::count_if(program_.steps, is_reduce);
     const double passes = 1 + reductions;
     const double blocks = divide_up(length_, Machine::get().block_lanes());
-    const double folds = sweep_.is_along ? kFoldOfLanes * reductions : 0;
+    const double folds = traversal_.is_along ? kFoldOfLanes * reductions : 0;
     double cost =
         (block_cycles() * blocks + folds + passes * (kRepeat + kPiece / repeats_)) / length_;
     for (const Layout* layout : program_.layouts()) {
@@ -80,7 +80,7 @@ class SweepCost {
           program_.steps[id].action,
           [](const step::Apply& apply) { return is_costly(apply.op) ? kCostlyStep : kSimpleStep; },
           [&](const step::Load& load) {
-            const bool gathers = load.index && (varies[*load.index] || !sweep_.is_along);
+            const bool gathers = load.index && (varies[*load.index] || !traversal_.is_along);
             return gathers ? kGather : 0;
           },
           [](const auto&) { return kSimpleStep; });
@@ -90,9 +90,9 @@ class SweepCost {
   }
 
   bool needs_staging(const Shape& strides) const {
-    const int64_t inner = strides[sweep_.vectorised.back()];
+    const int64_t inner = strides[traversal_.vectorised.back()];
     int64_t expected = inner;
-    for (auto axis = sweep_.vectorised.rbegin(); axis != sweep_.vectorised.rend(); ++axis) {
+    for (auto axis = traversal_.vectorised.rbegin(); axis != traversal_.vectorised.rend(); ++axis) {
       if (strides[*axis] != expected) {
         return true;
       }
@@ -102,13 +102,13 @@ class SweepCost {
   }
 
   double staging(const Shape& strides) const {
-    const int64_t stride = strides[sweep_.vectorised.back()];
-    const int64_t repeat_stride = sweep_.repeated < 0 ? -1 : strides[sweep_.repeated];
+    const int64_t stride = strides[traversal_.vectorised.back()];
+    const int64_t repeat_stride = traversal_.repeated < 0 ? -1 : strides[traversal_.repeated];
     if (!needs_staging(strides)) {
       // Short runs far apart defeat the hardware's prefetching.
       return stride == 1 && repeat_stride > 2 * length_ ? kRepeat / length_ : 0;
     }
-    const int64_t line = program_.axes[sweep_.vectorised.back()].size;
+    const int64_t line = program_.axes[traversal_.vectorised.back()].size;
     const int64_t lanes = Machine::get().block_lanes() / 8;
     double cost = kScattered + kLine / line;
     if (stride >= 0 && stride <= 2) {
@@ -120,7 +120,7 @@ class SweepCost {
   }
 
   Program& program_;
-  const Sweep& sweep_;
+  const Traversal& traversal_;
   std::vector<bool> is_column_;
   int64_t length_ = 1;
   int64_t repeats_ = 1;
@@ -138,31 +138,31 @@ std::vector<std::vector<int>> runs_in(const Program& program, int begin, int end
   return runs;
 }
 
-std::vector<Sweep> elementwise_sweeps(const Program& program) {
+std::vector<Traversal> elementwise_traversals(const Program& program) {
   const int rank = static_cast<int>(program.axes.size());
-  std::vector<Sweep> sweeps;
+  std::vector<Traversal> traversals;
   for (const std::vector<int>& run : runs_in(program, 0, rank)) {
     for (int repeated = run.front() - 1; repeated >= std::min(run.front() - 1, 0); --repeated) {
-      sweeps.push_back({run, repeated});
+      traversals.push_back({run, repeated});
     }
   }
   for (int axis = rank - 2; axis >= 0; --axis) {
-    sweeps.push_back({{axis}, rank - 1});
+    traversals.push_back({{axis}, rank - 1});
   }
-  return sweeps;
+  return traversals;
 }
 
-std::vector<Sweep> reducing_sweeps(const Program& program) {
+std::vector<Traversal> reducing_traversals(const Program& program) {
   const int rank = static_cast<int>(program.axes.size());
   const int parallel = std::ranges::count(program.axes, false, &Axis::is_reduced);
-  std::vector<Sweep> sweeps;
+  std::vector<Traversal> traversals;
   for (const std::vector<int>& run : runs_in(program, parallel, rank)) {
-    sweeps.push_back({run, parallel > 0 ? parallel - 1 : run.front() - 1});
+    traversals.push_back({run, parallel > 0 ? parallel - 1 : run.front() - 1});
   }
   for (const std::vector<int>& run : runs_in(program, 0, parallel)) {
-    sweeps.push_back({run, parallel < rank ? rank - 1 : -1, false});
+    traversals.push_back({run, parallel < rank ? rank - 1 : -1, false});
   }
-  return sweeps;
+  return traversals;
 }
 
 }  // namespace
@@ -194,21 +194,21 @@ std::vector<bool> steps_varying(const Program& program, const std::vector<bool>&
   return varies;
 }
 
-Sweep choose_sweep(Program& program) {
-  const std::vector<Sweep> sweeps =
-      reduces(program) ? reducing_sweeps(program) : elementwise_sweeps(program);
-  if (sweeps.size() <= 1) {
-    return sweeps.empty() ? Sweep{.is_along = false} : sweeps.front();
+Traversal choose_traversal(Program& program) {
+  const std::vector<Traversal> traversals =
+      reduces(program) ? reducing_traversals(program) : elementwise_traversals(program);
+  if (traversals.size() <= 1) {
+    return traversals.empty() ? Traversal{.is_along = false} : traversals.front();
   }
   std::vector<double> costs;
-  costs.reserve(sweeps.size());
-  for (const Sweep& sweep : sweeps) {
-    costs.push_back(SweepCost(program, sweep).per_element());
+  costs.reserve(traversals.size());
+  for (const Traversal& traversal : traversals) {
+    costs.push_back(TraversalCost(program, traversal).per_element());
   }
-  // Earlier sweeps follow the order of memory, which is worth a little.
+  // Earlier traversals follow the order of memory, which is worth a little.
   const double enough = 1.05 * std::ranges::min(costs);
-  return sweeps[std::ranges::find_if(costs, [&](double cost) { return cost <= enough; }) -
-                costs.begin()];
+  return traversals[std::ranges::find_if(costs, [&](double cost) { return cost <= enough; }) -
+                    costs.begin()];
 }
 
 }  // namespace graphrun::cpu

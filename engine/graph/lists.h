@@ -1,3 +1,0 @@
-#pragma once
-
-#include "kernels/tensor/lists.h"
