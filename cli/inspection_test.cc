@@ -71,7 +71,9 @@ TEST_CASE_METHOD(Shell, "show summarises models and tensors") {
   CHECK_THAT(summary, mentions("y  float32[10, 5]"));
   CHECK_THAT(summary, mentions("20 values in 1 tensor"));
   CHECK_THAT(summary, mentions("1 kernel, 400 FLOPs"));
-  CHECK_THAT(output_of("graphrun show m.yaml --dot"), mentions("matmul"));
+  CHECK_THAT(output_of("graphrun show m.yaml --dot"), mentions("matmul") && mentions("input x") &&
+                                                          mentions("parameter 0 w") &&
+                                                          mentions("output y"));
   check_fails("program=$(command -v graphrun); PATH=$PWD $program show m.yaml --svg g.svg", 3,
               "install Graphviz");
   write("t.json", R"({"t": [1, 3, "nan"]})");

@@ -18,6 +18,15 @@ std::string doubling_aliases() {
   return text;
 }
 
+std::string doubling_functions() {
+  std::string text = "functions:\n  f0: {jit: true, inputs: [x], outputs: [x + 1]}\n";
+  for (int level = 1; level <= 40; ++level) {
+    text += str("  f", level, ": {jit: true, inputs: [x], outputs: [f", level - 1, "(f", level - 1,
+                "(x))]}\n");
+  }
+  return text;
+}
+
 }  // namespace
 
 TEST_CASE_METHOD(Shell, "each limit on a model is refused by name, in little time and memory") {
@@ -30,6 +39,7 @@ TEST_CASE_METHOD(Shell, "each limit on a model is refused by name, in little tim
       {"limit of 1,000", y + "f(x)\nfunctions: {f: {inputs: [x], outputs: [f(x)]}}"},
       {"limit of 10 million", doubling_aliases()},
       {"limit of 16 million", y + "len((0,) * 10 ** 12)"},
+      {"limit of 5 million", y + "f40(x)\n" + doubling_functions()},
       {"limit of 100 million", y + "x\nnodes: [{for: i, in: range(10 ** 12), do: [j = i]}]"},
       {"limit of 32", y + "x\nparams:\n  w: " + repeated("[", 33) + "1" + repeated("]", 33)},
       {"limit of int64", y + "Zeros((2 ** 31, 2 ** 31))"},

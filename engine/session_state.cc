@@ -52,6 +52,9 @@ void Session::State::set_up_state() {
     slots = {scalar(DType::UInt64, stream), zero, zero};
     core->initial_slots = slots;
   }
+  for (const Parameter& parameter : parameters->parameters) {
+    builder.name_slot(parameter.slot, parameter.name);
+  }
   const Arrays values = each(parameters->initial_values, Array::constant);
   core->initial_slots = joined(std::move(core->initial_slots), values);
   builder.set_slots(joined(std::move(slots), values));
@@ -76,8 +79,28 @@ const CachedCall& Session::State::recorded() {
 
 const Call& Session::State::compiled() {
   const Call& call = *recorded().call->as<Call>();
+  if (options.observers.on_graph && !call.body().is_compiled()) {
+    runtime.label_next_graph(graph_labels());
+  }
   call.prepare(runtime);
   return call;
+}
+
+GraphLabels Session::State::graph_labels() const {
+  GraphLabels labels;
+  for (const auto& input : model->inputs) {
+    labels.inputs.push_back("input " + input.name);
+  }
+  for (const auto& operand : graph->trace.implicit) {
+    labels.inputs.push_back(builder.slot_text(std::get<Slot>(operand)));
+  }
+  for (const auto& output : output_types()) {
+    labels.outputs.push_back("output " + output.name);
+  }
+  for (Slot slot : graph->trace.written) {
+    labels.outputs.push_back("new " + builder.slot_text(slot));
+  }
+  return labels;
 }
 
 void Session::State::step_graph() {

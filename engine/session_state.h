@@ -30,6 +30,7 @@ struct Session::State {
   void reset();
   const CachedCall& recorded();
   const Call& compiled();
+  GraphLabels graph_labels() const;
   void step_graph();
   void step_eagerly();
   std::vector<Named<TensorType>> output_types() const;

@@ -39,6 +39,10 @@ std::string dot_label(std::string_view text) {
   return str("label=\"", replaced(replaced(escaped, '&', "&amp;"), '\n', "\\l"), "\\l\"");
 }
 
+std::string label_at(const std::vector<std::string>& labels, std::string_view kind, size_t index) {
+  return index < labels.size() ? labels[index] : str(kind, " ", index);
+}
+
 }  // namespace
 
 std::string graph_text(const Graph& graph) {
@@ -49,7 +53,7 @@ std::string graph_text(const Graph& graph) {
   return text + str("\n  return ", value_list(graph, graph.outputs, false), "\n}");
 }
 
-std::string graph_dot(const Graph& graph) {
+std::string graph_dot(const Graph& graph, const GraphLabels& labels) {
   std::string dot = "digraph {\n  node [shape=box, fontname=monospace, fontsize=10]\n";
   dot += "  edge [fontname=monospace, fontsize=9]\n";
   std::vector<std::string> makers(graph.types.size());
@@ -65,7 +69,8 @@ std::string graph_dot(const Graph& graph) {
     }
   };
   for (size_t index = 0; index < graph.inputs.size(); ++index) {
-    add_box(str("input", index), str("input ", index), {}, {graph.inputs[index]});
+    add_box(str("input", index), label_at(labels.inputs, "input", index), {},
+            {graph.inputs[index]});
   }
   for (size_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
@@ -73,7 +78,8 @@ std::string graph_dot(const Graph& graph) {
     add_box(str("node", index), node.primitive->text() + place, node.inputs, node.outputs);
   }
   for (size_t index = 0; index < graph.outputs.size(); ++index) {
-    add_box(str("output", index), str("output ", index), {graph.outputs[index]}, {});
+    add_box(str("output", index), label_at(labels.outputs, "output", index), {graph.outputs[index]},
+            {});
   }
   return dot + "}";
 }

@@ -30,8 +30,7 @@ void fix_unassigned_parameters(Trace& trace) {
     Builder& builder = Builder::current();
     stays.push_back(slot < kFirstParameter || std::ranges::binary_search(trace.written, slot));
     fixed.push_back(stays.back() ? nullptr
-                                 : builder.runtime().shared(
-                                       std::make_shared<Fixed>(slot, builder.slot_type(slot))));
+                                 : builder.runtime().shared(std::make_shared<Fixed>(slot)));
   }
   trace.graph = reading_fixed(trace.graph, fixed);
   trace.implicit = chosen(trace.implicit, part(stays, trace.argument_count()));

@@ -82,8 +82,11 @@ OriginPtr Interpreter::site_for_jit(const Function& function) {
 
 Value Interpreter::call_compiled(const Value& callee, CallArguments arguments) {
   const auto* function = callee.as<const Function*>();
-  const OriginPtr site =
-      function != nullptr ? site_for_jit(**function) : Builder::current().origin();
+  OriginPtr site = function != nullptr ? site_for_jit(**function) : Builder::current().origin();
+  if (Builder::current().is_recording()) {
+    // Whole chains would double in number with each level of functions that call another twice.
+    site = shown_calls(site);
+  }
   const auto call_plainly = [&](CallArguments given) {
     return function != nullptr ? call_function(**function, std::move(given), site)
                                : call(callee, std::move(given));

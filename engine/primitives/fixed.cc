@@ -4,8 +4,10 @@
 
 namespace graphrun {
 
-Fixed::Fixed(Slot slot, TensorType type)
-    : text_(str("parameter ", slot - kFirstParameter)), type_(std::move(type)), slots_{slot} {}
+Fixed::Fixed(Slot slot)
+    : text_(Builder::current().slot_text(slot)),
+      type_(Builder::current().slot_type(slot)),
+      slots_{slot} {}
 
 Fixed::Fixed(std::vector<FixedPtr> sources, Graph graph)
     : type_(graph.types[graph.outputs[0]]), sources_(std::move(sources)), body_(std::move(graph)) {

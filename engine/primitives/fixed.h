@@ -12,7 +12,7 @@ namespace graphrun {
 class Fixed final : public Primitive {
  public:
   // A parameter itself.
-  Fixed(Slot slot, TensorType type);
+  explicit Fixed(Slot slot);
   // The one output of a graph of other fixed values.
   Fixed(std::vector<FixedPtr> sources, Graph graph);
   Fixed(FixedPtr source, const Packing& packing);

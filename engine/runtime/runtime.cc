@@ -1,6 +1,7 @@
 #include "engine/runtime/runtime.h"
 
-#include "engine/graph/print.h"
+#include <utility>
+
 #include "engine/primitives/call.h"
 #include "engine/primitives/fixed.h"
 #include "engine/runtime/plan.h"
@@ -9,13 +10,15 @@
 namespace graphrun {
 
 std::shared_ptr<const Plan> Runtime::compile(const Graph& graph, bool is_operator) {
+  const GraphLabels labels = std::exchange(next_labels_, {});
   const auto after = [&](const std::string& pass, const Graph& result) {
     check_deadline();
     if (options_.verify_passes) {
       verify(result);
     }
     if (options_.observers.on_graph && !is_operator) {
-      options_.observers.on_graph(pass, graph_text(result) + "\n", graph_dot(result) + "\n");
+      options_.observers.on_graph(pass, graph_text(result) + "\n",
+                                  graph_dot(result, labels) + "\n");
     }
   };
   const bool optimises = !device_->is_reference();

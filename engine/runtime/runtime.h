@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "engine/graph/graph.h"
+#include "engine/graph/print.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/host.h"
 #include "engine/runtime/queue.h"
@@ -28,6 +29,7 @@ class Runtime {
 
   // Runs the passes, and plans the result.
   std::shared_ptr<const Plan> compile(const Graph& graph, bool is_operator);
+  void label_next_graph(GraphLabels labels) { next_labels_ = std::move(labels); }
   std::unique_ptr<Executable> prepare(const Kernel& kernel);
 
   // An equal one that is in use already, or else this; so all plans share one packed weight.
@@ -54,6 +56,7 @@ class Runtime {
   std::shared_ptr<Device> device_;
   const SessionOptions& options_;
   Stats stats_;
+  GraphLabels next_labels_;
   std::vector<Queue> queues_;
   std::vector<IndexCheck> index_checks_;
   std::unordered_map<std::string, PrimitivePtr> lone_calls_;

@@ -1,5 +1,6 @@
 #include "engine/testing/random_model.h"
 
+#include "engine/testing/random_network.h"
 #include "engine/testing/testing.h"
 #include "engine/verify/comparison.h"
 #include "kernels/cpu/cpu_device.h"
@@ -36,12 +37,12 @@ std::string first_difference(const NamedTensors& got, const NamedTensors& want) 
   return "";
 }
 
-void check_models(uint64_t first, uint64_t count) {
+void check_models(std::string (*write_model)(uint64_t seed), uint64_t first, uint64_t count) {
   const std::shared_ptr<Device> ref = open_device("ref");
   const std::shared_ptr<Device> one_thread = make_cpu_device(1);
   const std::shared_ptr<Device> three_threads = make_cpu_device(3);
   for (uint64_t seed = first; seed < first + count; ++seed) {
-    const std::string text = random_model(seed);
+    const std::string text = write_model(seed);
     INFO("seed " << seed << " on " << cpu_instruction_set() << ":\n" << text);
     const NamedTensors want = results_of(text, {}, ref);
     const NamedTensors fused = results_of(text, {}, one_thread);
@@ -57,13 +58,21 @@ void check_models(uint64_t first, uint64_t count) {
 TEST_CASE("random models agree across modes, fusion, threads and ref") {
   uint64_t first = 0;
   for_each_instruction_set([&] {
-    check_models(first, 1000);
+    check_models(random_model, first, 1000);
     first += 1000;
   });
 }
 
+TEST_CASE("random networks agree, with their weights packed and their layers joined") {
+  uint64_t first = 0;
+  for_each_instruction_set([&] {
+    check_models(random_network, first, 100);
+    first += 100;
+  });
+}
+
 TEST_CASE("100,000 random models agree", "[.long]") {
-  check_models(10'000, 100'000);
+  check_models(random_model, 10'000, 100'000);
 }
 
 }  // namespace

@@ -152,9 +152,8 @@ Arrays Builder::settle_slots(const Trace& trace, Arrays outputs) {
   return outputs;
 }
 
-Buffer Builder::buffer_of(
-    Array array) {  // NOLINT(performance-unnecessary-value-param): it is emptied
-
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is emptied
+Buffer Builder::buffer_of(Array array) {
   if (!array.has_value()) {
     throw UnknownValue();
   }
@@ -168,6 +167,13 @@ Buffer Builder::buffer_of(
 Buffer Builder::borrowed_buffer(const Array& array) {
   const Array::Cell& cell = *array.cell_;
   return cell.buffer ? cell.buffer : runtime_.device().upload(cell.host->borrowed());
+}
+
+std::string Builder::slot_text(Slot slot) const {
+  constexpr std::array kOwnSlots = {"random stream", "random counter", "queue ticket"};
+  return slot < kFirstParameter
+             ? kOwnSlots[slot]
+             : str("parameter ", slot - kFirstParameter, " ", slot_names_.at(slot));
 }
 
 Array Builder::read_slot(Slot slot) {

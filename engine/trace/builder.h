@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <utility>
 #include <variant>
 
@@ -109,6 +110,9 @@ class Builder {
   Buffer borrowed_buffer(const Array& array);
 
   void set_slots(Arrays values) { slots_ = std::move(values); }
+  void name_slot(Slot slot, std::string name) { slot_names_[slot] = std::move(name); }
+  // For printed graphs.
+  std::string slot_text(Slot slot) const;
   const TensorType& slot_type(Slot slot) const { return slots_[slot].type(); }
   Array read_slot(Slot slot);
   // Gives a slot that has been read an equal value of another identity. It is not a write.
@@ -137,6 +141,7 @@ class Builder {
   Runtime& runtime_;
   Place place_;
   Arrays slots_;
+  std::map<Slot, std::string> slot_names_;
   std::vector<Tape*> tapes_;
   std::vector<std::unique_ptr<Recording>> recordings_;
   uint64_t recordings_made_ = 0;
