@@ -1,5 +1,5 @@
 # Every build with tests compiles the targets, so that they cannot go stale.
-foreach(name csv model npy safetensors)
+foreach(name csv model npy onnx safetensors)
   add_library(fuzz_${name}_object OBJECT ${name}.cc)
   if(GRAPHRUN_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     add_executable(fuzz_${name})
@@ -8,3 +8,4 @@ foreach(name csv model npy safetensors)
     target_compile_options(graphrun_format PRIVATE -O1 -fsanitize=fuzzer-no-link)
   endif()
 endforeach()
+target_compile_definitions(fuzz_onnx_object PRIVATE GRAPHRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
