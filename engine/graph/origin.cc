@@ -1,27 +1,9 @@
 #include "engine/graph/origin.h"
 
 namespace graphrun {
-namespace {
-
-constexpr int kMostNotes = 8;
-
-OriginPtr innermost(const OriginPtr& chain, int count) {
-  if (!chain || count == 0) {
-    return nullptr;
-  }
-  OriginPtr rest = innermost(chain->caller, count - 1);
-  return rest == chain->caller
-             ? chain
-             : std::make_shared<const Origin>(Origin{chain->span, chain->callee, std::move(rest)});
-}
-
-}  // namespace
-
-OriginPtr shown_calls(const OriginPtr& chain) {
-  return innermost(chain, kMostNotes);
-}
 
 void fail_in_calls(const Span& span, const OriginPtr& caller, const std::string& message) {
+  constexpr int kMostNotes = 8;
   SourceError error(span, message);
   int depth = 0;
   for (const Origin* call = caller.get(); call != nullptr; call = call->caller.get()) {

@@ -19,9 +19,6 @@ struct Origin {
   OriginPtr caller;
 };
 
-// The innermost calls of a chain, as many as a message shows.
-OriginPtr shown_calls(const OriginPtr& chain);
-
 // Throws a SourceError with a note for each call that led there.
 [[noreturn]] void fail_in_calls(const Span& span, const OriginPtr& caller,
                                 const std::string& message);

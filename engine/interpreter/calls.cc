@@ -28,6 +28,18 @@ int64_t chain_key(const OriginPtr& site) {
   return static_cast<int64_t>(key);
 }
 
+// Whole chains would double in number with each level of functions that call another twice.
+OriginPtr shortened(OriginPtr site) {
+  constexpr int kLongestChain = 6;
+  int length = 0;
+  for (const Origin* call = site.get(); call != nullptr; call = call->caller.get()) {
+    if (++length > kLongestChain) {
+      return std::make_shared<const Origin>(Origin{site->span, site->callee, nullptr});
+    }
+  }
+  return site;
+}
+
 }  // namespace
 
 Value Interpreter::call_function(const Function& function, CallArguments arguments,
@@ -84,8 +96,7 @@ Value Interpreter::call_compiled(const Value& callee, CallArguments arguments) {
   const auto* function = callee.as<const Function*>();
   OriginPtr site = function != nullptr ? site_for_jit(**function) : Builder::current().origin();
   if (Builder::current().is_recording()) {
-    // Whole chains would double in number with each level of functions that call another twice.
-    site = shown_calls(site);
+    site = shortened(std::move(site));
   }
   const auto call_plainly = [&](CallArguments given) {
     return function != nullptr ? call_function(**function, std::move(given), site)

@@ -26,14 +26,15 @@ params:
   w: {shape: [32, 32, 3, 3], init: normal}
   s: {shape: [32], init: ones}
 nodes:
+  - x = Conv2D(x, w, pad=1)
   - for: i
-    in: range(4)
+    in: range(3)
     do: ['x = ReLU(x + BatchNorm(Conv2D(x, w, pad=1), s, s, s, s))']
-outputs: {y: 'ReduceMean(x, (2, 3))'}
+outputs: {y: 'Transpose(x, (0, 2, 3, 1))'}
 )");
-  // The first puts the channels last, and the last takes the mean.
-  REQUIRE(kernels.size() == 6);
-  for (const Kernel& kernel : std::span(kernels).subspan(1, 4)) {
+  // The first puts the channels last.
+  REQUIRE(kernels.size() == 5);
+  for (const Kernel& kernel : std::span(kernels).last(3)) {
     const auto& convolution = std::get<Convolution>(kernel);
     CHECK((convolution.is_channels_last && convolution.is_packed && convolution.epilogue));
   }

@@ -1,5 +1,6 @@
 #include "engine/testing/random_network.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -84,12 +85,15 @@ class NetworkWriter {
     const int64_t before = std::exchange(channels_, after);
     const std::string matrix = weight({after, before}, before);
     const std::string bias = offsets();
-    add(dice_.pick<std::string>(
-        {str("x = Dense(x, ", matrix, ", ", bias, ")"),
-         str("x = x @ (", matrix, ".T * ", bias, ")"),
-         str("x = x @ Cast(Cast(", matrix, ", float16), float32).T"),
-         // One weight in two forms.
-         str("x = Dense(Dense(x, ", matrix, ") @ ", matrix, ", ", matrix, ") / 8")}));
+    // A gradient would be rounded to 16 bits too.
+    const std::string narrowed =
+        is_differentiated_ ? matrix : str("Cast(Cast(", matrix, ", float16), float32)");
+    const std::vector<std::string> spellings = {
+        str("Dense(x, ", matrix, ", ", bias, ")"), str("x @ (", matrix, ".T * ", bias, ")"),
+        str("x @ ", narrowed, ".T"),
+        str("Dense(Tanh(Dense(x, ", matrix, ") @ ", matrix, " * ",
+            std::min(1.0, 1.0 * before / after), "), ", matrix, ")")};
+    add("x = " + dice_.pick(spellings));
   }
 
   void attention() {
