@@ -52,7 +52,7 @@ class BenchCommand : public Command {
     session->set_inputs(loaded.inputs);
     const double load_ms = stopwatch.lap_ms();
     double compile_ms = 0;
-    if (model_.execution.mode != Mode::Pynative) {
+    if (session->settle_mode() == Mode::Graph) {
       session->compile();
       compile_ms = stopwatch.lap_ms();
     }

@@ -114,7 +114,8 @@ LoadedModel ModelOptions::load(Observers observers) const {
   SessionOptions options{.mode = execution.mode.value_or(Mode::Graph),
                          .fusion = execution.fusion.value_or(true),
                          .settings = settings,
-                         .observers = std::move(observers)};
+                         .observers = std::move(observers),
+                         .is_mode_open = !execution.mode};
   options.observers.on_message = print_note;
   options.settings.constants = parse_constant_arguments(constant_arguments);
   options.deadline = execution.start_clock();

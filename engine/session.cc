@@ -49,6 +49,23 @@ void Session::feed(std::span<const Tensor> inputs) {
   }
 }
 
+Mode Session::settle_mode() {
+  SessionOptions& options = state_->options;
+  if (options.mode == Mode::Graph && options.is_mode_open && state_->model->may_need_pynative) {
+    const Builder::Scope scope(state_->builder);
+    try {
+      state_->recorded();
+    } catch (const Error& error) {
+      if (!state_->is_past_graphs(error)) {
+        throw;
+      }
+      state_->runtime.tell("note: the model's shapes depend on data, so it runs in pynative mode");
+      options.mode = Mode::Pynative;
+    }
+  }
+  return options.mode;
+}
+
 std::vector<Named<TensorType>> Session::compile() {
   const Builder::Scope scope(state_->builder);
   state_->compiled();
@@ -80,10 +97,11 @@ std::optional<std::vector<Named<TensorType>>> Session::check(
 }
 
 void Session::step() {
+  const Mode mode = settle_mode();
   const Builder::Scope scope(state_->builder);
   state_->runtime.stats().kernels = 0;
   state_->results.clear();
-  if (state_->options.mode == Mode::Graph) {
+  if (mode == Mode::Graph) {
     state_->step_graph();
   } else {
     state_->step_eagerly();

@@ -72,6 +72,8 @@ struct SessionOptions {
   bool verify_passes = false;
   // Sessions with one seed and different streams start alike, and draw different numbers.
   uint64_t random_stream = 0;
+  // Whether `mode` is only the default, which a model that may need pynative mode can leave.
+  bool is_mode_open = false;
 };
 
 // Statements that run around a session's model, as a training step does. They have names and
@@ -106,6 +108,9 @@ class Session {
 
   // As set_inputs(), with every input, in order. It is cheap while their types stay the same.
   void feed(std::span<const Tensor> inputs);
+
+  // The mode that step() will use. If that is open, it finds out by recording the model.
+  Mode settle_mode();
 
   // Compiles the whole model, in either mode, and runs nothing. Returns the outputs' types.
   std::vector<Named<TensorType>> compile();

@@ -86,6 +86,11 @@ const Call& Session::State::compiled() {
   return call;
 }
 
+bool Session::State::is_past_graphs(const Error& error) const {
+  // Each limit of graph mode names this way out.
+  return model->may_need_pynative && render(error).find("--mode pynative") != std::string::npos;
+}
+
 GraphLabels Session::State::graph_labels() const {
   GraphLabels labels;
   for (const auto& input : model->inputs) {
@@ -149,6 +154,11 @@ std::optional<std::vector<Named<TensorType>>> Session::State::check(
     if (!parameters) {
       set_up_state();
     }
+  } catch (const Error& error) {
+    if (!is_past_graphs(error)) {
+      throw;
+    }
+    runtime.tell("note: only the names were checked, since the model's shapes depend on data");
   }
   for (const std::string& warning : check_names(*model, interpreter)) {
     runtime.tell(warning);

@@ -30,6 +30,8 @@ struct Session::State {
   void reset();
   const CachedCall& recorded();
   const Call& compiled();
+  // Whether a model that may need pynative mode failed to be recorded because it does.
+  bool is_past_graphs(const Error& error) const;
   GraphLabels graph_labels() const;
   void step_graph();
   void step_eagerly();

@@ -88,8 +88,14 @@ std::optional<FileFormat> format_of_extension(const std::filesystem::path& path)
   return std::nullopt;
 }
 
-bool is_onnx_model(const FileBytes&, const std::filesystem::path& path) {
-  return extension_of(path) == ".onnx";
+bool is_onnx_model(const FileBytes& bytes, const std::filesystem::path& path) {
+  if (path.has_extension()) {
+    return extension_of(path) == ".onnx";
+  }
+  // The field ir_version, and then one that ONNX's tensors do not have in that place.
+  const std::string_view text = bytes.text();
+  return text.size() > 2 && text[0] == '\x08' &&
+         std::string_view("\x12\x1a\x22\x28\x32\x3a").find(text[2]) != std::string_view::npos;
 }
 
 FileFormat format_of(const FileBytes& bytes, const std::filesystem::path& path) {

@@ -108,6 +108,8 @@ struct Model {
   // has none.
   Function main;
   std::vector<std::string> output_names;  // one for each of main.outputs
+  // True for ONNX, which has no modes, so its shapes may follow from anything.
+  bool may_need_pynative = false;
 };
 
 }  // namespace graphrun

@@ -1,65 +1,25 @@
 """Runs the published models, and holds them against transformers, timm and ONNX Runtime."""
 
 import argparse
-import json
-import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import timm
 import torch
-from numpy.typing import NDArray
 from PIL import Image
 from transformers import GPT2LMHeadModel, PreTrainedTokenizerFast
 
+import real_onnx
 from published import ROOT, folder_of
+from real_runs import Verdict, close, frugal, run
 
-PROGRAM = os.environ.get("GRAPHRUN_PROGRAM", ROOT / "build/graphrun")
+MODELS = ROOT / "models"
 PROMPTS = ["Hello", "In 1969, two astronauts landed on the Moon. " * 12 + "Fifty years later,"]
 NEW_TOKENS = 50
-TOLERANCE = 1e-3
-MEMORY_ALLOWANCE = 1.3
-
-Verdict = tuple[bool, str]
-
-
-@dataclass
-class Run:
-    outputs: dict[str, NDArray[Any]]
-    stats: dict[str, int]
-    resident_bytes: int
-
-
-def run(model: str, weights: Path, *arguments: str, **inputs: NDArray[Any]) -> Run:
-    with tempfile.TemporaryDirectory() as scratch:
-        # GNU time, since a child of this process would start with its high-water mark.
-        command = ["time", "-f", "%M", "-o", f"{scratch}/memory", str(PROGRAM), "run"]
-        command += [str(ROOT / "models" / model), "--weights", str(weights), *arguments]
-        for name, value in inputs.items():
-            np.save(f"{scratch}/{name}.npy", value)
-            command += ["-i", f"{name}={scratch}/{name}.npy"]
-        printed = json.loads(subprocess.check_output([*command, "--json", "--stats"]))
-        outputs = {name: np.array(x["value"]) for name, x in printed["outputs"].items()}
-        return Run(outputs, printed["stats"], 1024 * int(Path(scratch, "memory").read_text()))
-
-
-def close(what: str, got: NDArray[Any], want: torch.Tensor) -> Verdict:
-    error = np.abs(got - want.numpy()).max()
-    return error <= TOLERANCE, f"{what} differ by {error:.1e} at most"
-
-
-def frugal(result: Run, weights: Path, activation_bytes: int) -> Verdict:
-    needed = weights.stat().st_size + activation_bytes
-    share = result.resident_bytes / needed
-    text = f"{result.resident_bytes / 1e6:.0f} MB resident at the peak, {share:.2f} times"
-    return share <= MEMORY_ALLOWANCE, f"{text} the weights and live activations"
 
 
 def check_gpt2(name: str) -> Iterator[Verdict]:
@@ -78,7 +38,7 @@ def check_gpt2(name: str) -> Iterator[Verdict]:
             eos_token_id=None,
         )[0, length:]
         settings = ["--set", f"new_tokens={NEW_TOKENS}", "--set", "stop=-1"]
-        result = run("gpt2.yaml", weights, *settings, ids=ids[0].numpy())
+        result = run(MODELS / "gpt2.yaml", "--weights", weights, *settings, ids=ids[0].numpy())
         same = int((result.outputs["tokens"] == want.numpy()).sum())
         yield same == NEW_TOKENS, f"{same} of {NEW_TOKENS} tokens agree, after {length}"
         yield close("the logits", result.outputs["logits"], net(ids).logits[0, -1])
@@ -86,7 +46,7 @@ def check_gpt2(name: str) -> Iterator[Verdict]:
         yield graphs == 1, f"graphs compiled: {graphs}"
     # The caches, and the residual, the input and the hidden layer of one perceptron.
     rows = 2 * net.config.n_layer * (length + NEW_TOKENS) + 6 * length
-    yield frugal(result, weights, 4 * net.config.n_embd * rows)
+    yield frugal(result.resident_bytes, weights, 4 * net.config.n_embd * rows)
 
 
 def picture(height: int, width: int) -> Image.Image:
@@ -102,17 +62,19 @@ def check_resnet18() -> Iterator[Verdict]:
     torch.manual_seed(0)
     for batch in (1, 16):
         x = torch.randn(batch, 3, 224, 224)
-        result = run("resnet.yaml", weights, x=x.numpy())
+        result = run(MODELS / "resnet.yaml", "--weights", weights, x=x.numpy())
         yield close(f"the logits at batch {batch}", result.outputs["logits"], net(x))
         # The input, and the first convolution's result before and after pooling.
-        yield frugal(result, weights, x.nbytes + 4 * batch * 64 * (112**2 + 56**2))
+        yield frugal(result.resident_bytes, weights, x.nbytes + 4 * batch * 64 * (112**2 + 56**2))
     prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(net))
     for height, width in ((480, 640), (1500, 1001), (100, 150)):
         photo = picture(height, width)
         want = net(prepare(photo)[None])[0].softmax(0).topk(5)
         with tempfile.NamedTemporaryFile(suffix=".png") as file:
             photo.save(file.name)
-            got = run("resnet_photo.yaml", weights, "-i", f"x={file.name}").outputs
+            got = run(
+                MODELS / "resnet_photo.yaml", "--weights", weights, "-i", f"x={file.name}"
+            ).outputs
         title = f"a photo of {width} by {height}"
         yield got["classes"].tolist() == want.indices.tolist(), f"{title}: {got['classes']}"
         yield close("their probabilities", got["probabilities"], want.values)
@@ -121,9 +83,14 @@ def check_resnet18() -> Iterator[Verdict]:
 def main() -> int:
     checks = {name: partial(check_gpt2, name) for name in ("gpt2", "distilgpt2")}
     checks |= {"resnet18": partial(check_resnet18)}
+    checks |= {name: partial(check) for name, check in real_onnx.CHECKS.items()}
     parser = argparse.ArgumentParser(prog="scripts/check-real-models", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(checks)}")
-    names = parser.parse_args().names or list(checks)
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"of {', '.join(checks)}; onnx is all of that kind"
+    )
+    names: list[str] = []
+    for name in parser.parse_args().names or checks:
+        names += list(real_onnx.CHECKS) if name == "onnx" else [name]
     if unknown := set(names) - set(checks):
         parser.error(f"unknown: {', '.join(sorted(unknown))}; known: {', '.join(checks)}")
     torch.set_grad_enabled(False)

@@ -80,6 +80,47 @@ def write_graph(text: str) -> None:
     save_case(graph.name, model, data_sets)
 
 
+def write_loose_models() -> None:
+    """For the tests of convert and of the messages."""
+    helper, real = onnx.helper, onnx.TensorProto.FLOAT
+
+    def save(name: str, nodes: list[Any], inputs: list[str], weights: list[Any]) -> None:
+        ends = [
+            [helper.make_tensor_value_info(value, real, ["n + 1"]) for value in values]
+            for values in (inputs, nodes[-1].output)
+        ]
+        graph = helper.make_graph(nodes, name, *ends, weights)
+        model = helper.make_model(graph, producer_name="a\nb: '", ir_version=10)
+        onnx.save(model, FOLDER / f"{name}.onnx")
+
+    # Each weight is 1, 2, so y is x + 10, x + 20.
+    names = [
+        "ReLU",
+        "if",
+        "a.b",
+        "a.b.c",
+        "*",
+        "x)\n  - Print(1",
+        "'\"#: {",
+        "\x1b[2J",
+        "größe",
+        "0",
+    ]
+    weights = [numpy_helper.from_array(np.array([1, 2], np.float32), name) for name in names]
+    nodes = [
+        helper.make_node("Sum", ["input:0", *names], ["Exp"], "\x1b[2J"),
+        helper.make_node("Relu", ["Exp"], ["y: [1] # 'z'"]),
+    ]
+    save("hostile_names", nodes, ["input:0"], weights)
+    nodes = [
+        helper.make_node("Frobnicate", ["x"], ["a"], "first", domain="own"),
+        helper.make_node("Cast", ["a"], ["b"], "second", to=onnx.TensorProto.STRING),
+        helper.make_node("Frobnicate", ["b"], ["c"], "third", domain="own"),
+        helper.make_node("Relu", ["c"], ["y"], "fourth", leak=1),
+    ]
+    save("unsupported", nodes, ["x"], [])
+
+
 def exported(net: nn.Module, inputs: dict[str, Tensor], axes: list[str], opset: int) -> Any:
     """Up to opset 17 by the TorchScript exporter, and from 18 by that of torch.export."""
     free = dict(enumerate(axes))
@@ -145,6 +186,7 @@ def main() -> None:
     FOLDER.mkdir()
     for text in re.split(r"\n\n+", (SCRIPTS / "expected/graphs.onnxtxt").read_text())[1:]:
         write_graph(text)
+    write_loose_models()
     torch.manual_seed(0)
     resnet, bert, tagger = ResNet(), Bert(), Tagger()
     images = [{"x": torch.randn(batch, 3, 12, 12)} for batch in (2, 1)]

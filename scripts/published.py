@@ -10,13 +10,20 @@ ROOT = Path(__file__).resolve().parent.parent
 WEIGHTS = Path(os.environ.get("GRAPHRUN_WEIGHTS", ROOT / "weights")).absolute()
 
 LANGUAGE_FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+NETWORK_FILES = ["config.json", "model.safetensors"]
+PIPER_VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 MODELS = {
     "gpt2": ("openai-community/gpt2", LANGUAGE_FILES),
     "distilgpt2": ("distilbert/distilgpt2", LANGUAGE_FILES),
-    "resnet18": ("timm/resnet18.a1_in1k", ["config.json", "model.safetensors"]),
+    "resnet18": ("timm/resnet18.a1_in1k", NETWORK_FILES),
     "minilm": ("Xenova/all-MiniLM-L6-v2", ["config.json", "onnx/model.onnx"]),
     # The same weights as PyTorch's, for the peers of the benchmark.
     "minilm-torch": ("sentence-transformers/all-MiniLM-L6-v2", LANGUAGE_FILES),
+    "minilm-int8": ("Xenova/all-MiniLM-L6-v2", ["onnx/model_quantized.onnx"]),
+    "distilbert": ("distilbert/distilbert-base-uncased-finetuned-sst-2-english", NETWORK_FILES),
+    "dinov2": ("facebook/dinov2-small", NETWORK_FILES),
+    "whisper": ("openai/whisper-tiny", NETWORK_FILES),
+    "piper": ("rhasspy/piper-voices", [PIPER_VOICE]),
 }
 CLASS_NAMES_FROM = "microsoft/resnet-50"  # timm's repository has none
 

@@ -7,6 +7,7 @@
 #include "cli/convert/weights_beside.h"
 #include "format/document_writer.h"
 #include "format/expression_reader.h"
+#include "format/file_format.h"
 #include "format/function_reader.h"
 #include "format/model_file.h"
 #include "format/model_writer.h"
@@ -113,8 +114,7 @@ class ConvertCommand : public Command {
       fail("convert needs a file to write; pass -o OUT, such as -o model.yaml");
     }
     const FileBytes bytes = read_file(input_);
-    const bool has_extension = input_.has_extension();
-    if (extension_of(input_) == ".onnx" || (!has_extension && looks_like_onnx(bytes))) {
+    if (is_onnx_model(bytes, input_)) {
       convert_onnx(*load_onnx_model(bytes, input_));
       return ExitCode::Done;
     }
@@ -122,7 +122,7 @@ class ConvertCommand : public Command {
       fail("--function is for a model in ONNX, which ", display_name(input_), " is not");
     }
     const bool is_text = bytes.text().substr(0, 256).find('\0') == std::string_view::npos;
-    if (is_document(input_) || (!has_extension && is_text)) {
+    if (is_document(input_) || (!input_.has_extension() && is_text)) {
       const DataNode document = parse_document(std::string(bytes.text()), display_name(input_));
       if (is_model_or_suite(document)) {
         convert_document(document);
@@ -141,8 +141,14 @@ class ConvertCommand : public Command {
     }
   }
 
-  void write_document(const DataNode& document) const {
-    write_file(output_, is_yaml(output_) ? yaml_text(document) : json_text(document));
+  // Neither file takes its place before both are written, so that an old pair stays a pair.
+  void write_document(const DataNode& document, const WeightsBeside& weights = {}) const {
+    OutputFile file(output_);
+    file.write(is_yaml(output_) ? yaml_text(document) : json_text(document));
+    if (weights.to_save) {
+      save_tensors(weights.file, *weights.to_save);
+    }
+    file.commit();
   }
 
   void convert_onnx(Model model) const {
@@ -155,10 +161,12 @@ class ConvertCommand : public Command {
     if (function_name_) {
       wrap_in_function(model, *function_name_);
     }
+    WeightsBeside beside;
     if (!weights.empty()) {
-      model.weights = WeightsFile{save_weights_beside(output_, weights)};
+      beside = place_weights_beside(output_, weights);
+      model.weights = WeightsFile{beside.file};
     }
-    write_document(model_document(model, folder_of(output_)));
+    write_document(model_document(model, folder_of(output_)), beside);
   }
 
   // The document itself is written, so that its tests, imports and x- keys stay.
@@ -170,17 +178,18 @@ class ConvertCommand : public Command {
       read_model(document);
     }
     const DataNode weights = document.get("weights");
+    WeightsBeside beside;
     std::error_code ignored;
     if (!fs::equivalent(folder_of(input_), folder_of(output_), ignored)) {
       document = relocated(document, folder_of(output_));
       if (weights.is_text() && fs::exists(weights.path("'weights'"), ignored)) {
         const NamedTensors tensors =
             at_span(weights.span(), [&] { return load_archive(weights.path("'weights'")); });
-        document = with_entry(document, "weights",
-                              text_node(save_weights_beside(output_, tensors).filename()));
+        beside = place_weights_beside(output_, tensors);
+        document = with_entry(document, "weights", text_node(beside.file.filename()));
       }
     }
-    write_document(document);
+    write_document(document, beside);
   }
 
   void convert_tensors(NamedTensors tensors) const {

@@ -36,19 +36,18 @@ bool names_as_weights(const std::filesystem::path& model, const std::filesystem:
 
 }  // namespace
 
-std::filesystem::path save_weights_beside(const std::filesystem::path& model,
-                                          const NamedTensors& weights) {
+WeightsBeside place_weights_beside(const std::filesystem::path& model,
+                                   const NamedTensors& weights) {
   for (int number = 1;; ++number) {
     const std::filesystem::path file =
         model.parent_path() /
         str(model.stem().string(), number > 1 ? str("-", number) : "", ".safetensors");
     std::error_code ignored;
     if (!std::filesystem::exists(file, ignored) || names_as_weights(model, file)) {
-      save_tensors(file, weights);
-      return file;
+      return {file, weights};
     }
     if (holds_exactly(file, weights)) {
-      return file;
+      return {file};
     }
     print_note(str("note: ", file.string(), " holds other tensors, and is left alone"));
   }

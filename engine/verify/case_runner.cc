@@ -114,7 +114,8 @@ class CaseRunner {
                                               .seed = test_.seed,
                                               .weights = test_.weights},
                                  .deadline = deadline_,
-                                 .verify_passes = true};
+                                 .verify_passes = true,
+                                 .is_mode_open = !options_.mode};
     auto session =
         std::make_unique<Session>(model_, options_.open_device(configuration.device), options);
     session->set_inputs(test_.load_inputs());

@@ -64,6 +64,14 @@ void write_not(Site& site) {
   }
 }
 
+void write_parametric_relu(Site& site) {
+  // Before opset 7, a vector lies along the channels.
+  const bool is_per_channel = site.node().opset < 7 && site["slope"].rank == 1;
+  const std::string_view slope =
+      is_per_channel ? "Reshape($slope, [-1] + [1] * ($x.ndim - 2))" : "$slope";
+  site.give(site.fill(str("Select($x < 0, ", slope, " * $x, $x)")), site.broadcast_rank());
+}
+
 // Only the draws of a graphrun seed can be repeated, so the node's own seed is passed over.
 Rule random(std::string_view op, std::string_view signature, std::string_view pattern) {
   return {
@@ -128,7 +136,7 @@ Rules elementwise_rules() {
               "IsInf($x) & Select($x < 0, #detect_negative != 0, #detect_positive != 0)"),
       spelled("Relu", "x", "ReLU($x)"),
       spelled("LeakyRelu", "x, alpha=0.01", "LeakyReLU($x, #alpha)"),
-      spelled("PRelu", "x, slope", "Select($x < 0, $slope * $x, $x)"),
+      {"PRelu", "x, slope", write_parametric_relu},
       spelled("ThresholdedRelu", "x, alpha=1.0", "Select($x > #alpha, $x, 0)"),
       spelled("Elu", "x, alpha=1.0", "Elu($x, #alpha)"),
       spelled("Selu", "x, alpha=1.6732632, gamma=1.050701", "#gamma * Elu($x, #alpha)"),

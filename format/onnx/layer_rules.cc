@@ -158,7 +158,9 @@ void write_batch_norm(Site& site) {
             "onnx_batch_norm_training($x, $scale, $b, $mean, $variance, #epsilon, #momentum)"),
         3);
   } else {
-    site.give(site.fill("BatchNorm($x, $scale, $b, $mean, $variance, epsilon=#epsilon)"),
+    const std::string call = "BatchNorm($x, $scale, $b, $mean, $variance, epsilon=#epsilon)";
+    // Since opset 14, the statistics may be wider than x.
+    site.give(site.fill(site.node().opset < 14 ? call : str("Cast(", call, ", $x.dtype)")),
               site["x"].rank);
   }
 }

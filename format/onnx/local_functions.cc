@@ -32,7 +32,7 @@ struct CallFrame {
 
 class Inliner {
  public:
-  explicit Inliner(const ModelFile& model) {
+  explicit Inliner(const ModelFile& model) : is_from_pytorch_(model.producer == "pytorch") {
     for (const LocalFunction& function : model.functions) {
       functions_[{function.head.op, function.head.overload}] = &function;
     }
@@ -74,6 +74,7 @@ class Inliner {
 
   Node copied(const Node& original, const CallFrame& frame, int depth) {
     Node node{frame.renamed(original.name), original.op, original.overload, frame.opset};
+    node.is_from_pytorch = is_from_pytorch_;
     for (const std::string& input : original.inputs) {
       node.inputs.push_back(frame.renamed(input));
     }
@@ -124,6 +125,7 @@ class Inliner {
   std::map<std::pair<std::string, std::string>, const LocalFunction*> functions_;
   std::map<std::string, int64_t> call_counts_;
   int64_t node_count_ = 0;
+  bool is_from_pytorch_;
 };
 
 }  // namespace

@@ -167,13 +167,18 @@ const Term* Lowering::constant(const std::string& name, const StoredTensor& stor
     return keep({.text = "none", .problem = stored.problem});
   }
   const Tensor& tensor = *stored.value;
+  const std::string wish = survey_.parameter_name(name);
   const bool is_setting = survey_.feeds_setting(name);
+  const bool is_nameless_number = tensor.count() == 1 && is_generated_name(name) &&
+                                  (tensor.type().rank() == 0 || is_generated_name(wish));
   const bool is_weight = is_initializer && is_float(tensor.dtype()) && tensor.count() > 0 &&
-                         !is_setting && (tensor.type().rank() > 0 || !is_generated_name(name));
-  if (!is_weight && is_writable(tensor, is_setting ? kShortSetting : kShortConstant)) {
+                         !is_setting && !is_nameless_number;
+  // Longer floats that a shape follows from are weights, as in a detector.
+  const int64_t most = is_setting && !is_float(tensor.dtype()) ? kShortSetting : kShortConstant;
+  if (!is_weight && is_writable(tensor, most)) {
     return keep(written_constant(tensor));
   }
-  ParameterDeclaration parameter{names_.parameter(survey_.parameter_name(name))};
+  ParameterDeclaration parameter{names_.parameter(wish)};
   parameter.span = span_of_text(str(file_, ": tensor ", in_quotes(name)),
                                 str(parameter.name, ": ", tensor.type()));
   parameter.tensor = {.span = parameter.span, .data = tensor};
@@ -181,7 +186,7 @@ const Term* Lowering::constant(const std::string& name, const StoredTensor& stor
     parameter.trainable = false;
   }
   parameters_.push_back(parameter);
-  return keep({.text = parameter.name, .rank = tensor.type().rank()});
+  return keep({.text = parameter.name, .rank = tensor.type().rank(), .is_parameter = true});
 }
 
 // Those with names of their own come first, so that they keep them.

@@ -46,6 +46,7 @@ struct Node {
   Texts inputs;  // an empty name is one that is left out
   Texts outputs;
   std::vector<Attribute> attributes;
+  bool is_from_pytorch = false;
 
   const Attribute* find(std::string_view attribute) const;
 };
@@ -77,7 +78,7 @@ struct ModelFile {
 ModelFile parse_model_file(const FileBytes& bytes, const std::filesystem::path& path);
 
 // The model's graph, with each call of a local function replaced by that function's nodes, and
-// with the opset of every node set.
+// with the opset and the exporter of every node set.
 Graph without_local_functions(const ModelFile& model);
 
 }  // namespace graphrun::onnx

@@ -40,16 +40,12 @@ std::shared_ptr<const Model> load_onnx_model(const FileBytes& bytes,
   return reading(path, [&] {
     const onnx::ModelFile file = onnx::parse_model_file(bytes, path);
     Model model = lowered(onnx::without_local_functions(file), display_name(path));
+    model.may_need_pynative = true;
     model.doc =
         str("From ONNX opset ", file.opset,
             file.producer.empty() ? "." : str(", by ", onnx::in_quotes(file.producer), "."));
     return std::make_shared<const Model>(std::move(model));
   });
-}
-
-bool looks_like_onnx(const FileBytes& bytes) {
-  // The first field is ir_version.
-  return bytes.text().starts_with('\x08');
 }
 
 Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path) {

@@ -16,9 +16,6 @@ std::shared_ptr<const Model> load_onnx_model(const std::filesystem::path& path);
 std::shared_ptr<const Model> load_onnx_model(const FileBytes& bytes,
                                              const std::filesystem::path& path);
 
-// By its first bytes, which no text has.
-bool looks_like_onnx(const FileBytes& bytes);
-
 // A TensorProto, as in a .pb file.
 Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path);
 

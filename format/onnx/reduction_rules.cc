@@ -50,6 +50,15 @@ Rule along_axis(std::string_view op, std::string_view function) {
           }};
 }
 
+Rule running(std::string_view op) {
+  return {op, "x, axis, exclusive=0, reverse=0", [=](Site& site) {
+            site.give(str(op, "(", site["x"].text, ", ", site["axis"].as_integer(),
+                          site.integer("exclusive") != 0 ? ", exclusive=true" : "",
+                          site.integer("reverse") != 0 ? ", reverse=true" : "", ")"),
+                      site["x"].rank);
+          }};
+}
+
 }  // namespace
 
 Rules reduction_rules() {
@@ -67,10 +76,8 @@ Rules reduction_rules() {
       along_axis("Softmax", "Softmax"),
       along_axis("LogSoftmax", "LogSoftmax"),
       along_axis("Hardmax", "onnx_hardmax"),
-      spelled("CumSum", "x, axis, exclusive=0, reverse=0",
-              "CumSum($x, #axis, #exclusive, #reverse)", Ranked::AsFirst),
-      spelled("CumProd", "x, axis, exclusive=0, reverse=0",
-              "CumProd($x, #axis, #exclusive, #reverse)", Ranked::AsFirst),
+      running("CumSum"),
+      running("CumProd"),
   };
 }
 

@@ -44,14 +44,13 @@ Rule spelled(std::string_view op, std::string_view signature, std::string_view p
 
 // A function with an input `opset` is told that. One with an input `outputs` is told their number,
 // and returns a tuple of so many.
-void call_library(Site& site, Rank rank) {
+void call_library(Site& site, Rank rank, Texts own) {
   const Function* function = library_function(site);
   if (function == nullptr) {
     throw Unsupported("");
   }
   const Node& node = site.node();
   Texts formals;
-  Texts own;
   bool is_told_outputs = false;
   for (const Function::Input& input : function->inputs) {
     if (input.name == "opset") {

@@ -23,8 +23,8 @@ enum class Ranked : uint8_t { Broadcast, AsFirst, Unknown };
 Rule spelled(std::string_view op, std::string_view signature, std::string_view pattern,
              Ranked ranked = Ranked::Broadcast);
 
-// Calls the operator's function in the library.
-void call_library(Site& site, Rank rank = {});
+// Calls the operator's function in the library, with any keywords of the rule's `own`.
+void call_library(Site& site, Rank rank = {}, Texts own = {});
 
 void apply_rule(Site& site);
 
@@ -39,7 +39,7 @@ bool fold_arithmetic(Site& site);
 // Gives plain values, by way of variables where their text would be long.
 void give_sizes(Site& site, Sizes sizes, int rank, bool is_bool = false);
 
-// Writes a node that ends a spelled-out LayerNorm, GeLU, SiLU or Attention as that operator.
+// Writes a node that ends a spelled-out linear layer, LayerNorm, GeLU, SiLU or Attention whole.
 bool write_as_whole_layer(Site& site);
 
 }  // namespace graphrun::onnx

@@ -186,8 +186,13 @@ std::string subscript_text(const Site& site) {
       return "";
     }
     parts.resize(std::max<size_t>(parts.size(), axis + 1), ":");
-    parts[axis] = slice_text((*site["starts"].sizes)[index], (*site["ends"].sizes)[index],
-                             site.has("steps") ? (*site["steps"].sizes)[index] : Size::of(1));
+    const Size& start = (*site["starts"].sizes)[index];
+    const Size step = site.has("steps") ? (*site["steps"].sizes)[index] : Size::of(1);
+    // Going backward from before the first element, ONNX takes that one, and a subscript none.
+    if (step.value <= 0 && start.value < -1) {
+      return "";
+    }
+    parts[axis] = slice_text(start, (*site["ends"].sizes)[index], step);
   }
   return str("[", join(parts), "]");
 }
@@ -250,12 +255,25 @@ void write_transpose(Site& site) {
             has_order ? length_of(site["perm"]) : site["x"].rank);
 }
 
+Rank first_rank(const Site& site) {
+  return site.inputs().empty() || site.inputs()[0] == nullptr ? Rank() : site.inputs()[0]->rank;
+}
+
 // A function of the library that keeps the rank of its first input.
 Rule keeping_rank(std::string_view op) {
-  return {op, "?", [](Site& site) {
-            const Terms& inputs = site.inputs();
-            call_library(site, inputs.empty() || inputs[0] == nullptr ? Rank() : inputs[0]->rank);
-          }};
+  return {op, "?", [](Site& site) { call_library(site, first_rank(site)); }};
+}
+
+// Since opset 19, align_corners goes by the size that a scale gives before it is rounded. PyTorch
+// means the rounded size in every opset.
+void write_resize(Site& site) {
+  const Node& node = site.node();
+  const Attribute* coordinates = node.find("coordinate_transformation_mode");
+  const auto* word =
+      coordinates != nullptr ? std::get_if<std::string>(&coordinates->value) : nullptr;
+  const bool rounds =
+      word != nullptr && *word == "align_corners" && (node.opset < 19 || node.is_from_pytorch);
+  call_library(site, first_rank(site), rounds ? Texts{"rounds_sizes=true"} : Texts());
 }
 
 }  // namespace
@@ -286,7 +304,8 @@ Rules shape_rules() {
        }},
       {"Trilu", "x, k=0, upper=1",
        [](Site& site) {
-         site.give(site.fill(site.integer("upper") != 0 ? "Triu($x, #k)" : "Tril($x, #k)"),
+         site.give(str(site.integer("upper") != 0 ? "Triu(" : "Tril(", site["x"].text, ", ",
+                       site["k"].as_integer(), ")"),
                    site["x"].rank);
        }},
       {"NonZero", "x", [](Site& site) { site.give(site.fill("NonZero($x).T"), 2); }},
@@ -305,7 +324,7 @@ Rules shape_rules() {
               "Gather($x if $x.ndim > 1 else $x[none], Reshape($indices, [-1]), -1)",
               Ranked::Unknown),
       keeping_rank("Pad"),
-      keeping_rank("Resize"),
+      {"Resize", "?", write_resize},
       keeping_rank("ScatterND"),
       keeping_rank("Split"),
   };

@@ -14,6 +14,23 @@ std::string nested_text(const Tensor& tensor, size_t axis, int64_t& next) {
   return str("[", join(rows), "]");
 }
 
+// Such as `*x.shape[:2]`, for the sizes from `first` on that are the leading axes of one tensor.
+// The second result is how many those are.
+std::pair<std::string, size_t> leading_axes(const Sizes& sizes, size_t first) {
+  constexpr std::string_view kFirstAxis = ".shape[0]";
+  const Size& head = sizes[first];
+  if (head.is_compound || !head.text.ends_with(kFirstAxis)) {
+    return {head.text, 1};
+  }
+  const std::string tensor = head.text.substr(0, head.text.size() - kFirstAxis.size());
+  size_t count = 1;
+  while (first + count < sizes.size() &&
+         sizes[first + count].text == str(tensor, ".shape[", count, "]")) {
+    ++count;
+  }
+  return {count > 1 ? str("*", tensor, ".shape[:", count, "]") : head.text, count};
+}
+
 }  // namespace
 
 std::string Term::as_operand() const {
@@ -21,6 +38,13 @@ std::string Term::as_operand() const {
     return text;
   }
   return sizes ? sizes->front().as_operand() : plain;
+}
+
+std::string Term::as_integer() const {
+  if (sizes && sizes->size() == 1) {
+    return sizes->front().text;
+  }
+  return rank == 0 ? plain_or_text() : str("int(", text, ")");
 }
 
 std::optional<double> Term::number() const {
@@ -104,8 +128,10 @@ Term shape_term(std::string plain) {
 
 std::string list_text(const Sizes& sizes) {
   Texts texts;
-  for (const Size& size : sizes) {
-    texts.push_back(size.text);
+  for (size_t at = 0; at < sizes.size();) {
+    const auto [text, count] = leading_axes(sizes, at);
+    texts.push_back(text);
+    at += count;
   }
   return str("[", join(texts), "]");
 }

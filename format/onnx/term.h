@@ -30,6 +30,7 @@ struct Term {
   // The elements of a plain int64 or bool of rank 0 or 1, if their number is known.
   std::optional<Sizes> sizes;
   bool is_bool = false;
+  bool is_parameter = false;
   // What is not supported about it. It is reported at the node that reads it.
   std::string problem;
   // Whether it is a softmax, or a reduction that keeps its axis, along the last axis alone.
@@ -42,6 +43,8 @@ struct Term {
   bool is_plain_scalar() const { return !plain.empty() && rank == 0; }
   // Beside a tensor, whose dtype a plain number takes.
   std::string as_operand() const;
+  // Where one integer is wanted, which exporters also give as a vector.
+  std::string as_integer() const;
   // If it is a constant with one element.
   std::optional<double> number() const;
   // If it is made of integers that are all known.

@@ -1,6 +1,7 @@
 // Exporters spell layers out as many nodes. Written as one operator again, they read better and
 // run whole. The statements of the parts are then dropped, unless something else reads them.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "format/onnx/rules.h"
@@ -75,6 +76,11 @@ bool is_scalar_constant(const Term& term) {
   return term.rank == 0 && term.number();
 }
 
+// Beside a matrix, a vector of one element broadcasts as a scalar does.
+bool is_lone_number(const Term& term) {
+  return term.rank <= 1 && term.number();
+}
+
 std::string as_activation(const Term& term) {
   static const std::vector<Pattern> exact = {"Mul(Mul(x, Add(Erf(Div(x, 1.41421356)), 1.0)), 0.5)",
                                              "Mul(Mul(x, 0.5), Add(Erf(Div(x, 1.41421356)), 1.0))",
@@ -106,6 +112,19 @@ std::string as_layer_norm(const Term& term) {
              found->at("beta")->text, ", epsilon=", found->at("epsilon")->plain, ")");
 }
 
+std::string as_linear(const Term& term) {
+  static const Pattern pattern = "Add(MatMul(x, weight), bias)";
+  const std::optional<Captures> found = pattern.match(term);
+  const auto is_stored = [&](const char* name, int rank) {
+    return found->at(name)->is_parameter && found->at(name)->rank == rank;
+  };
+  if (!found || !is_stored("weight", 2) || !is_stored("bias", 1)) {
+    return "";
+  }
+  return str(found->at("x")->text, " @ ", found->at("weight")->text, " + ",
+             found->at("bias")->text);
+}
+
 // The keys, from their transpose.
 std::string keys_text(const Term& transposed) {
   const Attribute* order = transposed.node != nullptr && transposed.node->op == "Transpose"
@@ -127,7 +146,7 @@ std::string keys_text(const Term& transposed) {
 const Term* unscaled(const Term* term, double& scale) {
   static const std::vector<Pattern> patterns = {"Mul(a, b)", "Div(a, b)"};
   const std::optional<Captures> found = first_match(patterns, *term);
-  if (found && is_scalar_constant(*found->at("b"))) {
+  if (found && is_lone_number(*found->at("b"))) {
     const double factor = *found->at("b")->number();
     scale *= term->node->op == "Mul" ? factor : 1 / factor;
     return found->at("a");
@@ -159,9 +178,14 @@ std::string attention_call(const Term* scores, const Term* mask, const Term& val
 std::string as_attention(const Term& term) {
   static const std::vector<Pattern> patterns = {
       "MatMul(Softmax(scores), v)",
-      "MatMul(Where(IsNaN(Softmax(scores)), 0.0, Softmax(scores)), v)"};
+      "MatMul(Where(IsNaN(Softmax(scores)), zero, Softmax(scores)), v)"};
   const std::optional<Captures> found = first_match(patterns, term);
   if (!found) {
+    return "";
+  }
+  // Attention gives zeros where every key is masked.
+  if (const auto zero = found->find("zero");
+      zero != found->end() && (!is_lone_number(*zero->second) || zero->second->number() != 0)) {
     return "";
   }
   const Term* scores = found->at("scores");
@@ -176,19 +200,29 @@ std::string as_attention(const Term& term) {
 }  // namespace
 
 bool write_as_whole_layer(Site& site) {
-  static const std::map<std::string, std::string (*)(const Term&)> writers = {
-      {"Add", as_layer_norm}, {"MatMul", as_attention}, {"Mul", as_activation}};
-  const auto writer = writers.find(site.node().op);
-  if (writer == writers.end() || site.inputs().size() != 2) {
-    return false;
+  struct Layer {
+    std::string_view last_op;
+    std::string (*write)(const Term&);
+    // Empty for that of the operator that it calls.
+    std::string_view name;
+  };
+  static constexpr auto kLayers = std::to_array<Layer>({{"Add", as_layer_norm},
+                                                        {"Add", as_linear, "Linear"},
+                                                        {"MatMul", as_attention},
+                                                        {"Mul", as_activation}});
+  for (const Layer& layer : kLayers) {
+    if (site.node().op != layer.last_op || site.inputs().size() != 2) {
+      continue;
+    }
+    const std::string text = layer.write({.node = &site.node(), .inputs = site.inputs()});
+    if (!text.empty()) {
+      site.name_after(layer.name.empty() ? text.substr(0, text.find('(')) : str(layer.name));
+      // A later pattern must not look into it as if it were the node alone.
+      site.give(text, site.broadcast_rank()).node = nullptr;
+      return true;
+    }
   }
-  const std::string text = writer->second({.node = &site.node(), .inputs = site.inputs()});
-  if (!text.empty()) {
-    site.name_after(text.substr(0, text.find('(')));
-    // A later pattern must not look into it as if it were the node alone.
-    site.give(text, site.broadcast_rank()).node = nullptr;
-  }
-  return !text.empty();
+  return false;
 }
 
 }  // namespace graphrun::onnx

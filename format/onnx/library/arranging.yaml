@@ -52,7 +52,8 @@ onnx_slice:
     - for: axis, start, end, step
       in: zip(axes, starts, ends, steps)
       do:
-        - x = onnx_along(x, int(axis), int(start), int(end), int(step))
+        - start = max(int(start), -x.shape[int(axis)])
+        - x = onnx_along(x, int(axis), start, int(end), int(step))
   outputs: [x]
 
 onnx_pieces:

@@ -2,11 +2,12 @@
 
 onnx_Resize:
   inputs: [x, roi, scales, sizes, antialias, axes, coordinate_transformation_mode, cubic_coeff_a,
-           exclude_outside, extrapolation_value, keep_aspect_ratio_policy, mode, nearest_mode, opset]
+           exclude_outside, extrapolation_value, keep_aspect_ratio_policy, mode, nearest_mode,
+           rounds_sizes, opset]
   defaults: {roi: none, scales: none, sizes: none, antialias: 0, axes: none,
              coordinate_transformation_mode: half_pixel, cubic_coeff_a: -0.75, exclude_outside: 0,
              extrapolation_value: 0.0, keep_aspect_ratio_policy: stretch, mode: nearest,
-             nearest_mode: round_prefer_floor}
+             nearest_mode: round_prefer_floor, rounds_sizes: false}
   nodes:
     - if: opset < 11
       then:
@@ -15,6 +16,9 @@ onnx_Resize:
         - axes = range(x.ndim)[:] if axes is none else [range(x.ndim)[axis] for axis in axes]
         - order = [axis for axis in range(x.ndim) if axis not in axes] + axes
         - sizes = none if sizes is none or len(sizes) == 0 else onnx_ints(sizes)
+        - if: rounds_sizes and not sizes
+          then:
+            - sizes = [int(Cast(scale, float32) * x.shape[axis]) for axis, scale in zip(axes, scales)]
         - scales = none if sizes else scales
         - if: sizes and keep_aspect_ratio_policy != 'stretch'
           then:
@@ -32,8 +36,9 @@ onnx_Upsample:
   inputs: [x, scales, mode]
   defaults: {mode: nearest}
   nodes:
-    - rounding = 'ceil' if min([float(scale) for scale in scales]) < 1 else 'floor'
-  outputs: ["Resize(x, none, scales, 'nearest' if mode == 'nearest' else 'linear', 'asymmetric', rounding)"]
+    - mode = 'nearest' if mode == 'nearest' else 'linear'
+    - x = Resize(x, none, [min(float(scale), 1) for scale in scales], mode, 'asymmetric', 'ceil')
+  outputs: ["Resize(x, none, [max(float(scale), 1) for scale in scales], mode, 'asymmetric', 'floor')"]
 
 onnx_taps:
   doc: The places along one axis that a sample reads, each with its weight.
