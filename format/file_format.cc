@@ -71,6 +71,7 @@ std::optional<FileFormat> format_of_extension(const std::filesystem::path& path)
       {".npy", FileFormat::Npy},
       {".npz", FileFormat::Npz},
       {".safetensors", FileFormat::Safetensors},
+      {".pb", FileFormat::OnnxTensor},
       {".jpg", FileFormat::Image},
       {".jpeg", FileFormat::Image},
       {".png", FileFormat::Image},
@@ -89,7 +90,7 @@ std::optional<FileFormat> format_of_extension(const std::filesystem::path& path)
 }
 
 bool is_onnx_model(const FileBytes& bytes, const std::filesystem::path& path) {
-  if (path.has_extension()) {
+  if (path.has_extension() && extension_of(path) != ".pb") {
     return extension_of(path) == ".onnx";
   }
   // The field ir_version, and then one that ONNX's tensors do not have in that place.

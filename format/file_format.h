@@ -8,11 +8,11 @@
 
 namespace graphrun {
 
-enum class FileFormat : uint8_t { Npy, Npz, Safetensors, Image, Table, Document };
+enum class FileFormat : uint8_t { Npy, Npz, Safetensors, OnnxTensor, Image, Table, Document };
 
 std::optional<FileFormat> format_of_extension(const std::filesystem::path& path);
 
-// By its extension, or by its first bytes if it has none, as a pipe has.
+// By its extension, or by its first bytes if that is .pb, or if it has none, as a pipe.
 bool is_onnx_model(const FileBytes& bytes, const std::filesystem::path& path);
 
 // By its content; the extension decides only where that leaves a doubt. Throws, with advice, for

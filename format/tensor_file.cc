@@ -9,6 +9,7 @@
 #include "format/image.h"
 #include "format/npy.h"
 #include "format/npz.h"
+#include "format/onnx/onnx.h"
 #include "format/print.h"
 #include "format/safetensors.h"
 #include "format/tensor_reader.h"
@@ -26,6 +27,9 @@ NamedTensors parse_binary(const FileBytes& bytes, const fs::path& path) {
                            ", and the limit is ", bytes_text(host_memory_limit())));
   }
   const FileFormat format = format_of(bytes, path);
+  if (format == FileFormat::OnnxTensor) {
+    return {parse_onnx_tensor(bytes, path)};
+  }
   try {
     switch (format) {
       case FileFormat::Npy:
@@ -102,7 +106,7 @@ std::vector<Named<TensorSpec>> read_text_tensors(const DataNode& document, const
 FileFormat format_to_write(const fs::path& path) {
   const std::optional<FileFormat> format = format_of_extension(path);
   const bool is_yaml = format == FileFormat::Document && extension_of(path) != ".json";
-  if (format && format != FileFormat::Image && !is_yaml) {
+  if (format && format != FileFormat::Image && format != FileFormat::OnnxTensor && !is_yaml) {
     return *format;
   }
   std::error_code ignored;

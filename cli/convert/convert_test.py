@@ -85,7 +85,9 @@ class Models(WithModels):
     def test_a_model_may_come_through_a_pipe(self) -> None:
         self.execute(["sh", "-c", "cat hostile_names.onnx | graphrun convert - -o net.yaml"])
         self.assertIn(b"input_0", self.read("net.yaml"))
-        done = self.execute(["sh", "-c", "cat hostile_names.onnx | graphrun run - -i input:0=0,0"])
+        done = self.execute(
+            ["sh", "-c", "cat hostile_names.onnx | graphrun run - -i input:0=[0,0]"]
+        )
         self.assertIn("[10.0, 20.0]", done.stdout)
 
     def test_tensors_keep_their_bits_through_every_format(self) -> None:
