@@ -1,5 +1,6 @@
 """Holds published models in ONNX, and their conversions, against PyTorch and ONNX Runtime."""
 
+import copy
 import json
 import subprocess
 import tempfile
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from published import PIPER_VOICE, folder_of
-from real_runs import PROGRAM, Verdict, close, frugal, measured, run
+from real_runs import PROGRAM, TOLERANCE, Verdict, close, frugal, measured, run
 
 Inputs = dict[str, NDArray[Any]]
 
@@ -86,23 +87,29 @@ def frugal_benchmark(file: Path, inputs: Inputs, activation_bytes: int) -> Verdi
 
 
 def gradient_agreement(file: Path, net: nn.Module, x: NDArray[Any]) -> Verdict:
-    """Of the sum of the outputs' squares, for the input."""
+    """Of the sum of the outputs' squares, for the input.
+
+    Where rounding decides the side of a ReLU, the gradient jumps for the pixels behind it: for
+    ResNet-18, PyTorch in float32 is 2% from itself in float64 there. So 1% of them may differ.
+    """
     with torch.enable_grad():
-        leaf = torch.from_numpy(x).requires_grad_()
-        want = torch.autograd.grad(net(leaf).square().sum(), leaf)[0].numpy()
+        leaf = torch.from_numpy(x).double().requires_grad_()
+        energy = copy.deepcopy(net).double()(leaf).square().sum()
+        want = torch.autograd.grad(energy, leaf)[0].numpy()
     model = {
         "imports": ["net.yaml"],
         "weights": "net.safetensors",
         "inputs": ["x"],
-        "functions": {"energy": {"inputs": ["x"], "outputs": ["ReduceSum(Square(net(x)))"]}},
+        "functions": {"energy": {"inputs": ["x"], "outputs": ["ReduceSum(Square(forward(x)))"]}},
         "outputs": {"gradient": "grad(energy)(x)"},
     }
     with tempfile.TemporaryDirectory() as scratch:
-        convert(file, Path(scratch, "net.yaml"), "--function", "net")
+        convert(file, Path(scratch, "net.yaml"), "--function", "forward")
         Path(scratch, "gradient.json").write_text(json.dumps(model))
         got = run(Path(scratch, "gradient.json"), x=x).outputs["gradient"]
-    largest = np.abs(want).max()
-    return close("the gradients for the input, over their largest,", got / largest, want / largest)
+    usual, worst = np.quantile(np.abs(got - want) / np.abs(want).max(), [0.99, 1])
+    text = f"99% of the input's gradients are within {usual:.1e} of the largest, all within {worst:.1e}"
+    return usual <= TOLERANCE, text
 
 
 def noise(*shape: int) -> NDArray[Any]:

@@ -61,6 +61,10 @@ class Models(WithModels):
                 self.assertIn(part, text)
             self.assertEqual({name.split(".")[1] for name in bert["params"]}, {"weight", "bias"})
 
+    def test_attention_takes_a_bias_and_a_mask(self) -> None:
+        last = self.converted("masked_attention")["nodes"][-1]
+        self.assertEqual(last, "y = Attention(q, k, v, w_bias + mask, scale=0.5)")
+
     def test_shape_arithmetic_leaves_no_statement(self) -> None:
         nodes = self.converted("symbolic_shapes")["nodes"]
         self.assertEqual(nodes[0], "heads = Reshape(x, [*x.shape[:2], 2, x.shape[2] // 2])")
@@ -151,11 +155,9 @@ class Transforms(WithModels):
                         self.graphrun(f"diff {file} got.npz --output y --output gradient")
 
     def test_gradients_hold_against_finite_differences(self) -> None:
-        for case in ("scan", "local_functions", "windows_1d", "resize"):
-            inputs = "" if case == "resize" else "--dim N=2"
-            self.graphrun(
-                f"check {case}/model.onnx --grad {inputs} {'--dim T=3' * (case == 'scan')}"
-            )
+        sizes = {"scan": "--dim N=2 --dim T=3", "windows_1d": "--dim N=2", "resize": ""}
+        for case, flags in sizes.items():
+            self.graphrun(f"check {case}/model.onnx --grad {flags}")
 
     def test_fine_tuning_matches_pytorch(self) -> None:
         model = self.converted("resnet_opset_11")

@@ -104,7 +104,9 @@ Names::Names(const std::set<std::string>& reserved) : reserved_(reserved) {
 }
 
 std::string Names::variable(std::string_view wish) {
-  const std::string stem = identifier_from(wish);
+  std::string stem = identifier_from(wish);
+  // As the result of the module conv1, whose parameters have taken that name.
+  stem += groups_.contains(stem) ? "_out" : "";
   std::string name = stem;
   while (reserved_.contains(name) || is_given(name)) {
     name = str(stem, "_", ++last_numbers_.try_emplace(stem, 1).first->second);

@@ -159,7 +159,7 @@ std::string scale_text(double scale) {
   return to_text(cast(Scalar(scale), DType::Float32), DType::Float32);
 }
 
-std::string attention_call(const Term* scores, const Term* mask, const Term& values) {
+std::string attention_call(const Term* scores, const Texts& masks, const Term& values) {
   static const Pattern product = "MatMul(q, k)";
   double scale = 1;
   const std::optional<Captures> found = product.match(*unscaled(scores, scale));
@@ -172,7 +172,23 @@ std::string attention_call(const Term* scores, const Term* mask, const Term& val
     return "";
   }
   return str("Attention(", queries->text, ", ", keys_text(*keys), ", ", values.text,
-             mask != nullptr ? ", " + mask->text : "", ", scale=", scale_text(scale), ")");
+             masks.empty() ? "" : ", " + join(masks, " + "), ", scale=", scale_text(scale), ")");
+}
+
+// Up to two terms may be added to the scores: a bias for the positions, and a mask.
+std::string masked_attention_call(const Term* scores, const Texts& masks, const Term& values) {
+  if (scores->node == nullptr || scores->node->op != "Add" || masks.size() == 2) {
+    return attention_call(scores, masks, values);
+  }
+  for (const size_t side : {0, 1}) {
+    Texts more = masks;
+    more.insert(more.begin(), scores->inputs[1 - side]->text);
+    if (std::string call = masked_attention_call(scores->inputs[side], more, values);
+        !call.empty()) {
+      return call;
+    }
+  }
+  return "";
 }
 
 std::string as_attention(const Term& term) {
@@ -188,13 +204,7 @@ std::string as_attention(const Term& term) {
       zero != found->end() && (!is_lone_number(*zero->second) || zero->second->number() != 0)) {
     return "";
   }
-  const Term* scores = found->at("scores");
-  const Term& values = *found->at("v");
-  if (scores->node == nullptr || scores->node->op != "Add") {
-    return attention_call(scores, nullptr, values);
-  }
-  const std::string call = attention_call(scores->inputs[0], scores->inputs[1], values);
-  return call.empty() ? attention_call(scores->inputs[1], scores->inputs[0], values) : call;
+  return masked_attention_call(found->at("scores"), {}, *found->at("v"));
 }
 
 }  // namespace
