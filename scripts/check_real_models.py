@@ -69,15 +69,17 @@ def check_resnet18() -> Iterator[Verdict]:
     prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(net))
     for height, width in ((480, 640), (1500, 1001), (100, 150)):
         photo = picture(height, width)
-        want = net(prepare(photo)[None])[0].softmax(0).topk(5)
+        want = net(prepare(photo)[None])[0].softmax(0)
         with tempfile.NamedTemporaryFile(suffix=".png") as file:
             photo.save(file.name)
             got = run(
                 MODELS / "resnet_photo.yaml", "--weights", weights, "-i", f"x={file.name}"
             ).outputs
         title = f"a photo of {width} by {height}"
-        yield got["classes"].tolist() == want.indices.tolist(), f"{title}: {got['classes']}"
-        yield close("their probabilities", got["probabilities"], want.values)
+        # Two classes that tie may come in either order.
+        classes = got["classes"].tolist()
+        yield set(classes) == set(want.topk(5).indices.tolist()), f"{title}: {classes}"
+        yield close("their probabilities", got["probabilities"], want[classes])
 
 
 def main() -> int:
