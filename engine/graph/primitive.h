@@ -76,7 +76,8 @@ class Primitive : public std::enable_shared_from_this<Primitive> {
   // For the final class of a primitive.
   template <typename Kind>
   const Kind* as() const {
-    return typeid(*this) == typeid(Kind) ? static_cast<const Kind*>(this) : nullptr;
+    // All primitives are linked into one program, so there is no need to compare their names.
+    return &typeid(*this) == &typeid(Kind) ? static_cast<const Kind*>(this) : nullptr;
   }
 
  protected:

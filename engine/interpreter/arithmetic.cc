@@ -238,7 +238,7 @@ Value apply_unary(Interpreter& interpreter, syntax::UnaryOperator op, Value oper
   return within_int64(__int128_t{direction} * to_integer(operand));
 }
 
-Value apply_binary(Interpreter& interpreter, Sign sign, Value left, Value right) {
+Value apply_binary(Interpreter& interpreter, Sign sign, Value&& left, Value&& right) {
   if (sign == Sign::In || sign == Sign::NotIn) {
     return is_member(interpreter, left, right) == (sign == Sign::In);
   }
@@ -246,13 +246,10 @@ Value apply_binary(Interpreter& interpreter, Sign sign, Value left, Value right)
     return is_identical(left, right) == (sign == Sign::Is);
   }
   if (left.is_tensor() || right.is_tensor() || (sign == Sign::MatrixMultiply && left.is<Tuple>())) {
-    static const Values operators =
-        each(kSpellings, [](const Spelling& s) { return Value(find_operator(s.op)); });
-    CallArguments arguments;
-    arguments.positional.reserve(2);
-    arguments.positional.push_back(std::move(left));
-    arguments.positional.push_back(std::move(right));
-    return interpreter.call(operators[static_cast<size_t>(sign)], std::move(arguments));
+    static const std::vector<const Operator*> operators =
+        each(kSpellings, [](const Spelling& spelling) { return find_operator(spelling.op); });
+    std::array operands = {std::move(left), std::move(right)};
+    return interpreter.operators().call(*operators[static_cast<size_t>(sign)], operands);
   }
   if (sign >= Sign::Equal) {
     return plain_comparison(sign, left, right);

@@ -7,6 +7,7 @@ namespace graphrun {
 
 Value apply_unary(Interpreter& interpreter, syntax::UnaryOperator op, Value operand);
 // Any but `and` and `or`.
-Value apply_binary(Interpreter& interpreter, syntax::BinaryOperator op, Value left, Value right);
+Value apply_binary(Interpreter& interpreter, syntax::BinaryOperator op, Value&& left,
+                   Value&& right);
 
 }  // namespace graphrun

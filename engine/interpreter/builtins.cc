@@ -57,7 +57,7 @@ Value extreme(Args a, syntax::BinaryOperator beats, std::string_view on_tensors)
   for (const Value& item : part(items, 1)) {
     if (best.is_tensor() || item.is_tensor()) {
       best = a.call(on_tensors, {best, item});
-    } else if (is_true(apply_binary(a.interpreter(), beats, item, best))) {
+    } else if (is_true(apply_binary(a.interpreter(), beats, Value(item), Value(best)))) {
       best = item;
     }
   }

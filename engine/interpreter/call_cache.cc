@@ -11,14 +11,44 @@ namespace {
 constexpr size_t kMostSignatures = 2048;
 constexpr size_t kMostSpecialisations = 64;
 
-bool passes_guards(const CachedCall& cached, const Values& arguments) {
-  if (cached.trace.guards.empty()) {
-    return true;
-  }
-  const Arrays arrays = arrays_in(Value::tuple(arguments));
+constexpr size_t kMostSimpleArrays = 4;
+
+Value tuple_of(std::span<const Value> values) {
+  return Value::tuple(Values(values.begin(), values.end()));
+}
+
+bool passes_guards(const CachedCall& cached, std::span<const Value> arguments) {
+  const Arrays arrays = arrays_in(tuple_of(arguments));
   return std::ranges::all_of(cached.trace.guards, [&](const Guard& guard) {
     return same_bits(guard.value, Builder::current().value_of(arrays[guard.argument]));
   });
+}
+
+bool fits(const CachedCall& cached, std::span<const Value> arguments) {
+  return same_signature(cached.signature, arguments) &&
+         (cached.trace.guards.empty() || passes_guards(cached, arguments));
+}
+
+bool is_simple(const CachedCall& cached) {
+  const size_t arrays = std::ranges::count_if(cached.signature, &Value::is<TensorType>);
+  return cached.result.is<TensorType>() && cached.trace.written.empty() &&
+         cached.trace.graph.inputs.size() == arrays && arrays <= kMostSimpleArrays;
+}
+
+// As Builder::emit would, but with no list on the heap: that is half of what a tiny operator costs.
+Value run_simple(const CachedCall& cached, std::span<Value> arguments, Builder& builder) {
+  std::array<Buffer, kMostSimpleArrays> inputs;
+  size_t count = 0;
+  for (Value& argument : arguments) {
+    if (auto* array = std::get_if<Array>(&argument.data())) {
+      inputs[count++] = builder.buffer_of(std::move(*array));
+    }
+  }
+  const auto& call = static_cast<const Call&>(*cached.call);
+  builder.runtime().count_lookup(call);
+  Buffer output;
+  call.run(builder.runtime(), std::span(inputs).first(count), {&output, 1});
+  return Array::on_device(call.results().front(), std::move(output));
 }
 
 // What a whole model does not assign, nothing does; so its graph reads that for itself.
@@ -39,7 +69,7 @@ void fix_unassigned_parameters(Trace& trace) {
 
 }  // namespace
 
-std::shared_ptr<const CachedCall> CallCache::record(const Values& arguments,
+std::shared_ptr<const CachedCall> CallCache::record(std::span<const Value> arguments,
                                                     const Function& function) const {
   Builder& builder = Builder::current();
   // An operator's nodes take the place of each of its calls in turn.
@@ -47,7 +77,7 @@ std::shared_ptr<const CachedCall> CallCache::record(const Values& arguments,
   if (kind_ == Call::Kind::Operator) {
     nowhere.emplace(Builder::Place{});
   }
-  const Value given = Value::tuple(arguments);
+  const Value given = tuple_of(arguments);
   CachedCall cached{*signature_of(given).items()};
   cached.trace = builder.trace_like(arrays_in(given), [&](const Arrays& arrays) {
     const Value result = function(*filled(given, arrays).items());
@@ -57,16 +87,20 @@ std::shared_ptr<const CachedCall> CallCache::record(const Values& arguments,
   if (kind_ == Call::Kind::Model) {
     fix_unassigned_parameters(cached.trace);
   }
+  cached.is_simple = is_simple(cached);
   cached.call = std::make_shared<Call>(name_, kind_, std::exchange(cached.trace.graph, {}));
   return std::make_shared<const CachedCall>(std::move(cached));
 }
 
-std::shared_ptr<const CachedCall> CallCache::find_or_record(const Values& arguments,
-                                                            const Function& function) {
+const std::shared_ptr<const CachedCall>& CallCache::find_or_record(std::span<const Value> arguments,
+                                                                   const Function& function) {
+  if (latest_ && fits(*latest_, arguments)) {
+    return latest_;
+  }
   const size_t hash = signature_hash(arguments);
   for (const auto& cached : calls_[hash]) {
-    if (same_signature(cached->signature, arguments) && passes_guards(*cached, arguments)) {
-      return cached;
+    if (fits(*cached, arguments)) {
+      return latest_ = cached;
     }
   }
   std::shared_ptr<const CachedCall> cached = record(arguments, function);
@@ -78,19 +112,20 @@ std::shared_ptr<const CachedCall> CallCache::find_or_record(const Values& argume
     candidates.pop_back();
   }
   candidates.insert(candidates.begin(), cached);
-  return cached;
+  return latest_ = std::move(cached);
 }
 
-Value CallCache::call(Values arguments, const Function& function) {
-  const std::shared_ptr<const CachedCall> cached = find_or_record(arguments, function);
+Value CallCache::call(std::span<Value> arguments, const Function& function) {
   Builder& builder = Builder::current();
+  if (find_or_record(arguments, function)->is_simple && builder.only_runs()) {
+    return run_simple(*latest_, arguments, builder);
+  }
+  const std::shared_ptr<const CachedCall> cached = latest_;
   Arrays operands;
   operands.reserve(arguments.size() + cached->trace.implicit.size());
-  for (const Value& argument : arguments) {
-    collect_arrays(argument, operands);
+  for (Value& argument : arguments) {
+    collect_arrays(std::exchange(argument, {}), operands);
   }
-  // With these gone, a temporary has no other holder, and its buffer can be used again.
-  arguments.clear();
   for (const auto& operand : cached->trace.implicit) {
     operands.push_back(builder.slot_operand(cached->trace, std::get<Slot>(operand)));
   }

@@ -15,6 +15,8 @@ struct CachedCall {
   // Its graph has moved into the call, whose last inputs are slots.
   Trace trace;
   Value result;  // a signature
+  // It takes a few arrays, none in a tuple, gives one, and touches nothing else. Most operators do.
+  bool is_simple = false;
 };
 
 class CallCache {
@@ -24,15 +26,19 @@ class CallCache {
 
   CallCache(std::string name, Call::Kind kind) : name_(std::move(name)), kind_(kind) {}
 
-  std::shared_ptr<const CachedCall> find_or_record(const Values& arguments,
-                                                   const Function& function);
-  Value call(Values arguments, const Function& function);
+  // Good until the next call.
+  const std::shared_ptr<const CachedCall>& find_or_record(std::span<const Value> arguments,
+                                                          const Function& function);
+  // Moves from the arguments, so that the buffer of a temporary can be used again.
+  Value call(std::span<Value> arguments, const Function& function);
 
  private:
-  std::shared_ptr<const CachedCall> record(const Values& arguments, const Function& function) const;
+  std::shared_ptr<const CachedCall> record(std::span<const Value> arguments,
+                                           const Function& function) const;
 
   std::string name_;
   Call::Kind kind_;
+  std::shared_ptr<const CachedCall> latest_;
   std::unordered_map<size_t, std::vector<std::shared_ptr<const CachedCall>>> calls_;
 };
 

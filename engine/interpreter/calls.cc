@@ -114,7 +114,7 @@ Value Interpreter::call_compiled(const Value& callee, CallArguments arguments) {
       Value::tuple(each(globals_.symbols, [](const auto& symbol) { return symbol.second; })),
       Builder::current().is_differentiating(),
       Builder::current().is_recording() ? chain_key(site) : 0};
-  return compiled_.call(std::move(key), [&](const Values& inner) {
+  return compiled_.call(key, [&](const Values& inner) {
     CallArguments traced{*inner[0].items(), arguments.keywords};
     for (size_t index = 0; index < traced.keywords.size(); ++index) {
       traced.keywords[index].value = (*inner[1].items())[index];

@@ -10,6 +10,12 @@
 namespace graphrun {
 
 Value Interpreter::evaluate(const Expression& expression, Frame& frame) {
+  // Half of all expressions are names of tensors, which cannot fail.
+  if (const auto* name = std::get_if<syntax::Name>(&expression.form)) {
+    if (const std::optional<Value>& value = frame.find(name->slot); value && value->is<Array>()) {
+      return *value->as<Array>();
+    }
+  }
   return at_place(expression.span, frame, [&] {
     const Finally leave([this] { --nesting_; });
     nest();

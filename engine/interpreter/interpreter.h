@@ -47,6 +47,7 @@ class Interpreter {
 
   Value call(const Value& callee, CallArguments arguments);
   Value call(std::string_view op, Values arguments);
+  OperatorCalls& operators() { return operators_; }
   // As `call`, through a graph that is recorded once for each signature.
   Value call_compiled(const Value& callee, CallArguments arguments);
 

@@ -21,7 +21,8 @@ bool is_operand(const Input& input, const Value& value) {
   return input.kind >= Input::Kind::Operand && !is_left_out(input, value);
 }
 
-DType promoted_dtype(const Operator& op, const Signature& signature, const Values& values) {
+DType promoted_dtype(const Operator& op, const Signature& signature,
+                     std::span<const Value> values) {
   Promotion promotion;
   for (size_t index = 0; index < values.size(); ++index) {
     if (is_operand(signature[index], values[index])) {
@@ -45,6 +46,10 @@ Array operand_array(const Operator& op, const Value& value, DType dtype) {
   return plain_array(value, dtype == DType::UInt64 ? DType::Float64 : DType::Int64);
 }
 
+Values taken(std::span<Value> values) {
+  return {std::move_iterator(values.begin()), std::move_iterator(values.end())};
+}
+
 // Applies `change` to the arrays of a tree.
 Value changed(const Value& tree, const std::function<Array(const Array&)>& change) {
   return filled(tree, each(arrays_in(tree), change));
@@ -61,7 +66,8 @@ OperatorCalls::State& OperatorCalls::state_of(const Operator& op) {
   return found->second;
 }
 
-void OperatorCalls::prepare(const Operator& op, const Signature& signature, Values& values) {
+void OperatorCalls::prepare(const Operator& op, const Signature& signature,
+                            std::span<Value> values) {
   std::optional<DType> dtype;
   const auto operand = [&](const Value& value) {
     if (!dtype) {
@@ -110,12 +116,22 @@ Value OperatorCalls::emit(const Operator& op, const Signature& signature, Values
 Value OperatorCalls::call(const Operator& op, CallArguments arguments) {
   State& state = state_of(op);
   Values values = bind_arguments(op.name, state.signature, std::move(arguments));
+  return call_bound(op, state, values);
+}
+
+Value OperatorCalls::call(const Operator& op, std::span<Value> positional) {
+  State& state = state_of(op);
+  return positional.size() == state.signature.size() ? call_bound(op, state, positional)
+                                                     : call(op, CallArguments{taken(positional)});
+}
+
+Value OperatorCalls::call_bound(const Operator& op, State& state, std::span<Value> values) {
   try {
     if (op.style == Style::Direct) {
-      return op.emit(Arguments(*this, op, state.signature, std::move(values)));
+      return op.emit(Arguments(*this, op, state.signature, taken(values)));
     }
     prepare(op, state.signature, values);
-    return state.cache.call(std::move(values), [this, &op](Values inner) {
+    return state.cache.call(values, [this, &op](Values inner) {
       return emit(op, state_of(op).signature, std::move(inner));
     });
   } catch (const SourceError&) {

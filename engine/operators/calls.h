@@ -13,6 +13,8 @@ class OperatorCalls {
   explicit OperatorCalls(Interpreter& interpreter) : interpreter_(interpreter) {}
 
   Value call(const Operator& op, CallArguments arguments);
+  // Moves from the arguments. It allocates nothing if none is left out.
+  Value call(const Operator& op, std::span<Value> positional);
 
   Interpreter& interpreter() const { return interpreter_; }
   CallCache& cache_of(const Operator& op) { return state_of(op).cache; }
@@ -24,8 +26,9 @@ class OperatorCalls {
   };
 
   State& state_of(const Operator& op);
+  Value call_bound(const Operator& op, State& state, std::span<Value> values);
   // Makes arrays of the tensors, and plain data of the attributes.
-  void prepare(const Operator& op, const Signature& signature, Values& values);
+  void prepare(const Operator& op, const Signature& signature, std::span<Value> values);
   Value emit(const Operator& op, const Signature& signature, Values values);
 
   Interpreter& interpreter_;

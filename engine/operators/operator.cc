@@ -110,7 +110,7 @@ Axes Arguments::axes(std::string_view name, int rank) const {
 }
 
 Value Arguments::cached(Values values, const CallCache::Function& function) const {
-  return calls_.cache_of(op_).call(std::move(values), function);
+  return calls_.cache_of(op_).call(values, function);
 }
 
 Value Arguments::call(const Operator& other, Values values) const {

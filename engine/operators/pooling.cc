@@ -2,9 +2,15 @@
 #include "engine/operators/sliding.h"
 #include "engine/operators/table.h"
 #include "engine/primitives/reductions.h"
+#include "engine/primitives/sources.h"
 
 namespace graphrun {
 namespace {
+
+// From this many elements, a padded copy costs more than a few further kernels.
+constexpr int64_t kLargeImages = 1 << 16;
+
+using WindowReducer = std::function<Array(const Array& windows)>;
 
 class Pooling {
  public:
@@ -32,6 +38,39 @@ class Pooling {
     return unfolded(pad_image(x, with_overhang(), fill));
   }
 
+  // [batch, channels, places...]. Of large images only the rim is padded.
+  Array pooled(const Array& x, const Scalar& fill, const WindowReducer& reducer) const {
+    const Padding padding = with_overhang();
+    Shape shape = x.shape();
+    for (int axis = 0; axis < axes_; ++axis) {
+      const int64_t padded = shape[axis + 2] + padding.before[axis] + padding.after[axis];
+      shape[axis + 2] = (padded - reach_[axis]) / strides_[axis] + 1;
+    }
+    if (x.count() < kLargeImages) {
+      return reshape(reducer(windows(x, fill)), shape);
+    }
+    Array result = emit<Blank>({}, x.type().with_shape(shape));
+    const auto fill_in = [&](const Window& places) {
+      if (element_count(places.sizes) > 0) {
+        const Array cells = unfolded(pad_image(x, padding_for(x, places), fill));
+        result = embed(result, reshape(reducer(cells), places.sizes), places);
+      }
+    };
+    Window inside = Window::whole(shape);
+    for (int axis = 0; axis < axes_; ++axis) {
+      const int64_t count = shape[axis + 2];
+      const int64_t stride = strides_[axis];
+      const int64_t room = x.shape()[axis + 2] + padding.before[axis] - reach_[axis];
+      const int64_t first = std::clamp(divide_up(padding.before[axis], stride), int64_t{0}, count);
+      const int64_t end = std::clamp(room < 0 ? 0 : room / stride + 1, first, count);
+      fill_in(inside.along(axis + 2, 0, first));
+      fill_in(inside.along(axis + 2, end, count - end));
+      inside = inside.along(axis + 2, first, end - first);
+    }
+    fill_in(inside);
+    return result;
+  }
+
   // How many cells of each window lie in an image, or with `counts_padding` in a padded one.
   Array counts(const Array& x, bool counts_padding) const {
     const Array ones = full(x.type().with_shape(joined<int64_t>({1, 1}, part(x.shape(), 2))), 1.0);
@@ -48,6 +87,18 @@ class Pooling {
     return {padding_.before, each(counting(0, axes_), [&](int axis) {
               return padding_.after[axis] + overhang_.after[axis];
             })};
+  }
+
+  // What leaves just the windows at these places. A negative number crops.
+  Padding padding_for(const Array& x, const Window& places) const {
+    Padding padding;
+    for (int axis = 0; axis < axes_; ++axis) {
+      const int64_t start = places.starts[axis + 2] * strides_[axis] - padding_.before[axis];
+      const int64_t length = (places.sizes[axis + 2] - 1) * strides_[axis] + reach_[axis];
+      padding.before.push_back(-start);
+      padding.after.push_back(start + length - x.shape()[axis + 2]);
+    }
+    return padding;
   }
 
   Array unfolded(Array x) const {
@@ -68,22 +119,23 @@ class Pooling {
   Padding overhang_;
 };
 
-Array largest_of(const Pooling& pooling, const Array& x) {
-  return emit<Reduce>({pooling.windows(x, lowest(x.dtype()))}, Op::Max, pooling.window_axes(),
-                      Ties::FirstWins);
+Array largest_of(const Pooling& pooling, const Array& windows) {
+  return emit<Reduce>({windows}, Op::Max, pooling.window_axes(), Ties::FirstWins);
 }
 
 Value max_pool(Args a, int axes) {
-  const Array largest = largest_of(Pooling(a, axes), a["x"]);
-  return reshape(largest, part(largest.shape(), 0, axes + 2));
+  const Array x = a["x"];
+  const Pooling pooling(a, axes);
+  return pooling.pooled(x, lowest(x.dtype()),
+                        [&](const Array& windows) { return largest_of(pooling, windows); });
 }
 
 Value max_pool_with_places(Args a) {
   const Array x = a["x"];
   require_rank(x, "x", 3, 5);
   const Pooling pooling(a, x.rank() - 2);
-  const Array largest = largest_of(pooling, x);
   const Array windows = pooling.windows(x, lowest(x.dtype()));
+  const Array largest = largest_of(pooling, windows);
   const Shape image = joined<int64_t>({1, 1}, part(x.shape(), 2));
   const Array places =
       pooling.windows(reshape(iota(DType::Int64, {element_count(image)}, 0), image), INT64_MAX);
@@ -95,7 +147,9 @@ Value max_pool_with_places(Args a) {
 Value average_pool(Args a, int axes) {
   const Array x = a["x"];
   const Pooling pooling(a, axes);
-  const Array sums = reduce(Op::Add, pooling.windows(x, 0.0), pooling.window_axes());
+  const Array sums = pooling.pooled(x, 0.0, [&](const Array& windows) {
+    return reduce(Op::Add, windows, pooling.window_axes());
+  });
   return a.has("divisor") ? sums / a.real("divisor")
                           : sums / pooling.counts(x, a.flag("count_include_pad"));
 }

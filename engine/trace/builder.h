@@ -93,6 +93,8 @@ class Builder {
   Arrays emit(const PrimitivePtr& primitive, Arrays inputs);
 
   bool is_recording() const { return !recordings_.empty(); }
+  // Whether what is emitted now is neither recorded nor noted on a tape.
+  bool only_runs() const { return recordings_.empty() && tapes_.empty(); }
   // Records a function of arguments whose values can never be asked for.
   Trace trace(const Types& arguments, const ArrayFunction& function);
   // Asking for the value of one of these arguments adds a guard.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <new>
+#include <utility>
 
 namespace graphrun {
 
@@ -27,7 +28,7 @@ class Recycler {
 
   void deallocate(T* object, size_t count) {
     static_assert(sizeof(T) >= sizeof(Spare));
-    if (count != 1 || spares_.is_closed) {
+    if (count != 1 || (!spares_.is_open && !open())) {
       ::operator delete(object);
       return;
     }
@@ -41,22 +42,32 @@ class Recycler {
     Spare* next;
   };
 
+  // Plain data, which a thread reaches without first asking whether it has been constructed.
   struct Spares {
-    Spare* first = nullptr;
+    Spare* first;
+    bool is_open;
     // Static objects may still release buffers after their thread's list is gone.
-    volatile bool is_closed = false;
+    bool has_closed;
+  };
 
-    ~Spares() {
-      is_closed = true;
-      while (first != nullptr) {
-        Spare* next = first->next;
-        ::operator delete(first);
-        first = next;
+  struct Closer {
+    ~Closer() {
+      while (spares_.first != nullptr) {
+        ::operator delete(std::exchange(spares_.first, spares_.first->next));
       }
+      spares_ = {.has_closed = true};
     }
   };
 
-  static inline thread_local Spares spares_;
+  static bool open() {
+    if (!spares_.has_closed) {
+      thread_local const Closer closer;
+      spares_.is_open = true;
+    }
+    return spares_.is_open;
+  }
+
+  static inline thread_local Spares spares_{};
 };
 
 }  // namespace graphrun
