@@ -36,6 +36,10 @@ Axes long_axes(const Shape& shape) {
                 each(shape, [](int64_t size) { return size != 1; }));
 }
 
+AxisOrder channels_last_order(int rank) {
+  return joined(joined(Axes{0}, counting(2, rank)), {1});
+}
+
 // For a reshape that only adds and drops axes of size 1.
 std::optional<AxisOrder> reshaped_order(const AxisOrder& order, const Shape& from,
                                         const Shape& to) {
@@ -44,14 +48,22 @@ std::optional<AxisOrder> reshaped_order(const AxisOrder& order, const Shape& fro
   if (in_order(from, before) != in_order(to, after)) {
     return std::nullopt;
   }
-  AxisOrder result = chosen(counting(0, static_cast<int>(to.size())),
-                            each(to, [](int64_t size) { return size == 1; }));
+  Axes long_order;
   for (int axis : order) {
     if (from[axis] != 1) {
-      result.push_back(after[place_of(axis, before)]);
+      long_order.push_back(after[place_of(axis, before)]);
     }
   }
-  return result;
+  // Axes of size 1 can stand anywhere, and best where other values have theirs.
+  const auto rank = static_cast<int>(to.size());
+  if (rank > 2) {
+    const AxisOrder usual = channels_last_order(rank);
+    if (chosen(usual, each(usual, [&](int axis) { return to[axis] != 1; })) == long_order) {
+      return usual;
+    }
+  }
+  return joined(chosen(counting(0, rank), each(to, [](int64_t size) { return size == 1; })),
+                long_order);
 }
 
 std::optional<Convolution> preferred_form(const Node& node, const Device& device) {
@@ -113,8 +125,7 @@ class ChannelMover {
 
   ValueId convolution(const Convolution& form, ValueIds inputs) {
     using Role = Convolution::Result;
-    const AxisOrder order =
-        joined(joined(Axes{0}, counting(2, 2 + static_cast<int>(form.input.size()))), {1});
+    const AxisOrder order = channels_last_order(2 + static_cast<int>(form.input.size()));
     if (form.result != Role::Input) {
       inputs[0] = stored_as(inputs[0], order);
     }
