@@ -7,7 +7,7 @@
 namespace graphrun {
 
 Session::Session(std::shared_ptr<const Model> model, std::shared_ptr<Device> device,
-                 SessionOptions options)
+                 const SessionOptions& options)
     : state_(std::make_unique<State>(
           std::move(model), std::make_shared<SessionCore>(std::move(device), options), options)) {}
 

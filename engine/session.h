@@ -99,7 +99,7 @@ struct Stats {
 class Session {
  public:
   Session(std::shared_ptr<const Model> model, std::shared_ptr<Device> device,
-          SessionOptions options);
+          const SessionOptions& options);
   ~Session();
 
   // Binds all inputs, from `given` or else from their defaults, and moves them to the device.

@@ -6,10 +6,10 @@
 namespace graphrun {
 namespace {
 
-std::unique_ptr<Session> benchmark(const std::string& name, SessionOptions options = {}) {
+std::unique_ptr<Session> benchmark(const std::string& name, const SessionOptions& options = {}) {
   auto session = std::make_unique<Session>(
       load_model(str(GRAPHRUN_SOURCE_DIR, "/models/bench/", name, ".yaml")), open_device("cpu"),
-      std::move(options));
+      options);
   session->set_inputs({});
   return session;
 }

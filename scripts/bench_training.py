@@ -75,7 +75,9 @@ def comparison_ms(program: str, ranks: int) -> float:
     """The whole command, with the start of MPI. One rank runs without it."""
     command = [program, "compare", str(MODELS / "digits_cnn.yaml"), "--jsonl", "--threads=1"]
     command += ["--dim=N=32", "--trials=200"]
-    launcher = ["mpirun", "-n", str(ranks), "--oversubscribe"] if ranks > 1 else []
+    launcher = (
+        ["mpirun", "-n", str(ranks), "--oversubscribe", "--allow-run-as-root"] if ranks > 1 else []
+    )
     start = time.perf_counter()
     subprocess.run(launcher + command, stdout=subprocess.DEVNULL, check=True)
     return 1000 * (time.perf_counter() - start)

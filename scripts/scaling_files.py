@@ -107,7 +107,9 @@ def main() -> None:
     print("| --- | ---: | ---: | ---: | ---: |")
     for name, job in JOBS.items():
         small, large = (measure(options.program, job, share, options.rounds) for share in (0.1, 1))
-        sizes = " | ".join(f"{seconds:.2f} s, {memory:.0f} MB" for seconds, memory in (small, large))
+        sizes = " | ".join(
+            f"{seconds:.2f} s, {memory:.0f} MB" for seconds, memory in (small, large)
+        )
         print(f"| {name} | {sizes} | {large[0] / small[0]:.1f} | {large[1] / small[1]:.1f} |")
 
 

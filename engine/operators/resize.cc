@@ -82,7 +82,7 @@ Taps taps_of(Args a, const Stretch& stretch, const std::vector<double>& sources)
   const double half = std::ceil((mode == "cubic" ? 2 : 1) / squeeze);
   const auto count = static_cast<int64_t>(mode == "nearest" ? 1 : 2 * half);
   const Shape shape = {std::ssize(sources), count};
-  const Taps taps{Tensor({DType::Int64, shape}), Tensor({DType::Float64, shape})};
+  Taps taps{Tensor({DType::Int64, shape}), Tensor({DType::Float64, shape})};
   for (size_t row = 0; row < sources.size(); ++row) {
     const double source = sources[row];
     const double first =
@@ -181,13 +181,14 @@ Value resize(Args a) {
   const std::vector<Stretch> stretches = stretches_of(a, x);
   // The last axis comes first, so that the larger steps read whole rows.
   int axis = x.rank();
-  for (auto stretch = stretches.rbegin(); stretch != stretches.rend(); ++stretch) {
+  for (size_t index = stretches.size(); index-- > 0;) {
+    const Stretch& stretch = stretches[index];
     --axis;
-    if (stretch->to == 0) {
+    if (stretch.to == 0) {
       x = slice(x, axis, 0, 0);
-    } else if (stretch->exact_to != stretch->from || stretch->to != stretch->from ||
-               stretch->roi_start != 0 || stretch->roi_end != 1) {
-      x = resized_along(a, x, axis, *stretch);
+    } else if (stretch.exact_to != stretch.from || stretch.to != stretch.from ||
+               stretch.roi_start != 0 || stretch.roi_end != 1) {
+      x = resized_along(a, x, axis, stretch);
     }
   }
   return rounds ? cast(apply(Op::Round, x), dtype) : x;

@@ -155,9 +155,8 @@ Value strided_slice(Args a) {
 // Pads one axis with elements of its own.
 Array extended(const Array& x, int axis, int64_t before, int64_t after, std::string_view mode) {
   const Shape none(x.rank(), 0);
-  const Array kept =
-      pad(x, replacing(none, axis, std::min<int64_t>(before, 0)),
-          replacing(none, axis, std::min<int64_t>(after, 0)), scalar(x.dtype(), false));
+  Array kept = pad(x, replacing(none, axis, std::min<int64_t>(before, 0)),
+                   replacing(none, axis, std::min<int64_t>(after, 0)), scalar(x.dtype(), false));
   const int64_t size = kept.shape()[axis];
   if (before <= 0 && after <= 0) {
     return kept;

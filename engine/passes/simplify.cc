@@ -1,5 +1,6 @@
 // No rule here may change what a NaN, an infinity, a cast or a 64-bit integer gives, which rules
 // out x * 0, x - x, x + 0 for floats, and merging casts.
+#include <cmath>
 #include <unordered_map>
 
 #include "engine/passes/passes.h"
@@ -166,6 +167,9 @@ class Simplifier {
     if (op == Op::Select && (uniform(first) || inputs[1] == last)) {
       return is(first, 0) ? last : inputs[1];
     }
+    if (op == Op::Select) {
+      return clamped(first, inputs[1], last);
+    }
     if (((op == Op::Mul || op == Op::Div) && is(last, 1)) || (op == Op::And && is(first, 0))) {
       return first;
     }
@@ -177,6 +181,22 @@ class Simplifier {
       return sum ? sum : sparse_sum(last, first);
     }
     return op == Op::Pow ? small_power(first, last, result) : std::nullopt;
+  }
+
+  // ReLU and its kin are written as choices for the sake of their gradients, which are taken by
+  // now.
+  std::optional<ValueId> clamped(ValueId condition, ValueId bound, ValueId x) {
+    const Node* producer = writer_->producer(condition);
+    const auto* comparison = producer != nullptr ? producer->as<Elementwise>() : nullptr;
+    if (comparison == nullptr || comparison->op() != Op::LessEqual || !uniform(bound) ||
+        !is_float(type(x).dtype()) || std::isnan(scalar_as<double>(*uniform(bound)))) {
+      return std::nullopt;
+    }
+    const bool is_floor = producer->inputs == ValueIds{x, bound};
+    if (!is_floor && producer->inputs != ValueIds{bound, x}) {
+      return std::nullopt;
+    }
+    return add<Elementwise>({x, bound}, is_floor ? Op::Max : Op::Min, type(x).dtype());
   }
 
   // The gradient of a slice is zeros with a few rows put in. Added to a sum, just those rows
@@ -212,10 +232,37 @@ class Simplifier {
       return times(base, base);
     }
     // A 16-bit float would be rounded twice.
-    if (is(exponent, 3) && size_of(result.dtype()) != 2) {
-      return times(times(base, base), base);
+    if (size_of(result.dtype()) == 2) {
+      return std::nullopt;
+    }
+    if (is(exponent, 3) || is(exponent, 4)) {
+      const ValueId square = times(base, base);
+      return times(square, is(exponent, 3) ? base : square);
+    }
+    if (!is_float(result.dtype())) {
+      return std::nullopt;
+    }
+    const auto inverse = [&](ValueId x) {
+      return add<Elementwise>({filled(result, 1.0), x}, Op::Div, result.dtype());
+    };
+    if (is(exponent, -1) || is(exponent, -2)) {
+      return is(exponent, -1) ? inverse(base) : times(inverse(base), inverse(base));
+    }
+    if (is(exponent, 0.5) || is(exponent, -0.5)) {
+      const ValueId root = half_power(base, result);
+      return is(exponent, 0.5) ? root : inverse(root);
     }
     return std::nullopt;
+  }
+
+  // A square root, but that -0 and -inf give 0 and inf.
+  ValueId half_power(ValueId base, const TensorType& result) {
+    const DType dtype = result.dtype();
+    const ValueId root =
+        add<Elementwise>({add<Elementwise>({base}, Op::Sqrt, dtype)}, Op::Abs, dtype);
+    const ValueId is_least =
+        add<Elementwise>({base, filled(result, -HUGE_VAL)}, Op::Equal, DType::Bool);
+    return add<Elementwise>({is_least, filled(result, HUGE_VAL), root}, Op::Select, dtype);
   }
 
   std::vector<int> readers_;  // in the graph as it came

@@ -47,7 +47,7 @@ std::unique_ptr<Executable> Runtime::prepare(const Kernel& kernel) {
   return device_->prepare(kernel);
 }
 
-FixedPtr Runtime::shared(FixedPtr fixed) {
+FixedPtr Runtime::shared(const FixedPtr& fixed) {
   std::weak_ptr<const Fixed>& known = fixed_values_[fixed->text()];
   if (known.expired()) {
     known = fixed;

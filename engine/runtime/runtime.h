@@ -33,7 +33,7 @@ class Runtime {
   std::unique_ptr<Executable> prepare(const Kernel& kernel);
 
   // An equal one that is in use already, or else this; so all plans share one packed weight.
-  FixedPtr shared(FixedPtr fixed);
+  FixedPtr shared(const FixedPtr& fixed);
 
   // A primitive that a rule emitted outside any operator, as a cached call of its own.
   PrimitivePtr lone_call(const PrimitivePtr& primitive, const Types& inputs);

@@ -55,10 +55,12 @@ void check_each(const Segment& segment, Address* operands, const Piece& piece) {
   auto* output = at<int64_t>(operands[segment.output]);
   const int64_t size = segment.index_scale;
   for (int64_t index = 0; index < count; ++index) {
-    if (input[index] < -size || input[index] >= size) {
-      throw IndexFault(input[index], size, segment.tag);
+    const int64_t given = input[index];
+    const int64_t place = given + (given < 0 ? size : 0);
+    if (static_cast<uint64_t>(place) >= static_cast<uint64_t>(size)) {
+      throw IndexFault(given, size, segment.tag);
     }
-    output[index] = input[index] < 0 ? input[index] + size : input[index];
+    output[index] = place;
   }
 }
 

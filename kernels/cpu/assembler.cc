@@ -48,6 +48,12 @@ Value Assembler::read(DType dtype, const Access& access) {
   return add_value(value);
 }
 
+Value Assembler::read_into(DType lane, const Access& access, const Access& array) {
+  const int64_t size = size_of(lane);
+  const int home = table_.stage_into(stage_in_loop(size), access, array, size);
+  return add_value({.lane = lane, .home = home, .stored = lane});
+}
+
 Value Assembler::addresses(DType dtype, const Access& access) {
   const int64_t size = size_of(dtype);
   const int home = table_.stage(address_loop(size), access, size, pass_.stage_ins);

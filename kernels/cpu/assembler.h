@@ -20,6 +20,8 @@ class Assembler {
 
   Value constant(DType dtype, const Scalar& number);
   Value read(DType dtype, const Access& access);
+  // Reads lanes that are not direct by way of an array, which has room as staging needs it.
+  Value read_into(DType lane, const Access& access, const Access& array);
   // The access's addresses themselves, as int32 or int64.
   Value addresses(DType dtype, const Access& access);
   // Whether read() can use the access where it lies, without staging.

@@ -35,8 +35,8 @@ using Loads = List<LoadBlock<int32_t>, LoadBlock<Float16>>;
 using Middles =
     List<With<Op::Add, Source::Memory>, With<Op::Add, Source::Splat>, With<Op::Sub, Source::Memory>,
          With<Op::Sub, Source::Splat>, With<Op::Mul, Source::Memory>, With<Op::Mul, Source::Splat>,
-         With<Op::Max, Source::Splat>, Square<float>, Unary<Op::Abs, float>, SpillBlock<float>,
-         Prefetch<int32_t>>;
+         With<Op::Max, Source::Splat>, With<Op::Min, Source::Splat>, Square<float>,
+         Unary<Op::Abs, float>, SpillBlock<float>, Prefetch<int32_t>>;
 using Ends = List<StoreBlock<int32_t>, StreamBlock<int32_t>, Reduce<Op::Add, float>,
                   Reduce<Op::Max, float>, Accumulate<Op::Add, float>, Accumulate<Op::Max, float>>;
 

@@ -177,9 +177,9 @@ struct Unary {
   }
 };
 
-// Most blocks have no result near the ends of the range, which take extra work.
-template <>
-struct Unary<Op::Exp, float> {
+// Most blocks have no exponential near the ends of the range, which take extra work.
+template <Op kOp>
+requires(kOp == Op::Exp || kOp == Op::Sigmoid) struct Unary<kOp, float> {
   using Lane = float;
 
   static HWY_INLINE void apply(const Cursor&, Block<float>& block) {
@@ -190,11 +190,13 @@ struct Unary<Op::Exp, float> {
     }
     if (HWY_LIKELY(hn::AllFalse(Tag<int32_t>(), largest > bits_of(floats(kModerateExponent))))) {
       FOR_EACH_VECTOR {
-        block[v] = exp_of_moderate(block[v]);
+        const Floats x = block[v];
+        block[v] = kOp == Op::Exp ? exp_of_moderate(x)
+                                  : sigmoid_from(x, exp_of_moderate(hn::Or(x, floats(-0.0F))));
       }
     } else {
       FOR_EACH_VECTOR {
-        block[v] = exp_of(block[v]);
+        block[v] = apply_unary<kOp>(block[v]);
       }
     }
   }

@@ -56,8 +56,7 @@ int OperandTable::add_vector() {
   return add({.offset = workspace_.reserve(kCacheLine)});
 }
 
-int OperandTable::stage(SegmentFunction function, const Access& access, int64_t element_size,
-                        std::vector<Segment>& segments) {
+Segment OperandTable::staging(SegmentFunction function, const Access& access) {
   Segment segment{.run = function, .inputs = {add(access)}, .sizes = {1}, .strides = {0}};
   if (axes_.end > axes_.begin) {
     segment.sizes.assign(axes_.of(schedule_.sizes).begin(), axes_.of(schedule_.sizes).end());
@@ -65,6 +64,21 @@ int OperandTable::stage(SegmentFunction function, const Access& access, int64_t 
   }
   // Staging steps through the repeats itself, so only the body's view of the copy moves on.
   segment.repeat_stride = std::exchange(pass_.advances[segment.inputs[0]], 0);
+  return segment;
+}
+
+int OperandTable::stage_into(SegmentFunction function, const Access& access, const Access& array,
+                             int64_t element_size) {
+  Segment segment = staging(function, access);
+  segment.output = add(array, element_size);
+  segment.pitch = pass_.advances[segment.output];
+  pass_.stage_ins.push_back(segment);
+  return segment.output;
+}
+
+int OperandTable::stage(SegmentFunction function, const Access& access, int64_t element_size,
+                        std::vector<Segment>& segments) {
+  Segment segment = staging(function, access);
   const int64_t pitch = workspace_.pitch(longest_, element_size);
   const int64_t runs = segment.repeat_stride == 0 ? 1 : round_up(schedule_.most_repeats, 4);
   const Access copy{.offset = workspace_.reserve(runs * pitch)};

@@ -24,10 +24,16 @@ class OperandTable {
   int stage(SegmentFunction function, const Access& access, int64_t element_size,
             std::vector<Segment>& segments);
 
+  // Has `function` copy each piece to its place in an array in scratch memory.
+  int stage_into(SegmentFunction function, const Access& access, const Access& array,
+                 int64_t element_size);
+
   // Something contiguous that covers the same memory as the access in each piece, if there is one.
   std::optional<int> add_footprint(const Access& access, DType dtype);
 
  private:
+  Segment staging(SegmentFunction function, const Access& access);
+
   const Schedule& schedule_;
   Workspace& workspace_;
   Pass& pass_;

@@ -97,8 +97,10 @@ class StageCompiler {
     const int64_t pitch =
         workspace.pitch(is_along ? schedule_.run.points : schedule_.tile_rows, element_size);
     const int64_t all_lines = pitch * schedule_.lines.points;
+    // Staging fills four repeats at a time.
+    const int64_t spare = 3 * (is_along && !schedule_.repeats_lines() ? all_lines : pitch);
     Access access =
-        row_array_at(workspace.reserve(all_lines * (is_along ? schedule_.tile_rows : 1)),
+        row_array_at(workspace.reserve(all_lines * (is_along ? schedule_.tile_rows : 1) + spare),
                      is_along ? all_lines : element_size);
     pack(access, schedule_.lines, pitch);
     pack(access, schedule_.run, element_size);
@@ -285,11 +287,26 @@ class StageCompiler {
       values_[id] = assembler_->read(lane, *kept);
       return *values_[id];
     }
+    if (const std::optional<Access> source = kept ? staged_source(id) : std::nullopt) {
+      values_[id] = assembler_->read_into(lane, *source, *kept);
+      return *values_[id];
+    }
     values_[id] = compute_step(id);
     if (kept) {
       assembler_->write(*values_[id], lane, *kept);
     }
     return *values_[id];
+  }
+
+  // Where the step loads from, if it is just a copy of each element through scratch memory.
+  std::optional<Access> staged_source(StepId id) const {
+    const DType dtype = program_.steps[id].dtype;
+    const auto* load = std::get_if<step::Load>(&program_.steps[id].action);
+    if (load == nullptr || load->index || !facts_[id].varies || dtype != lane_of(dtype)) {
+      return std::nullopt;
+    }
+    const Access access = in_buffer(load->buffer, load->layout, dtype);
+    return assembler_->is_direct(dtype, access) ? std::nullopt : std::optional(access);
   }
 
   Value compute_step(StepId id) {

@@ -24,7 +24,7 @@ constexpr double kPiece = 120;
 // ...and for staging a line, a vector of it, or one element of a transpose or of a far stride.
 constexpr double kLine = 2;
 constexpr double kLineVector = 1.2;
-constexpr double kTransposed = 0.4;
+constexpr double kTransposed = 0.6;
 constexpr double kScattered = 2;
 
 bool moves_along(const Layout& layout, const std::vector<bool>& axes) {
@@ -80,7 +80,8 @@ class TraversalCost {
           program_.steps[id].action,
           [](const step::Apply& apply) { return is_costly(apply.op) ? kCostlyStep : kSimpleStep; },
           [&](const step::Load& load) {
-            const bool gathers = load.index && (varies[*load.index] || !traversal_.is_along);
+            const bool gathers = load.index && (varies[*load.index] || !traversal_.is_along ||
+                                                needs_staging(load.layout.strides));
             return gathers ? kGather : 0;
           },
           [](const auto&) { return kSimpleStep; });
@@ -112,7 +113,7 @@ class TraversalCost {
     const int64_t lanes = Machine::get().block_lanes() / 8;
     double cost = kScattered + kLine / line;
     if (stride >= 0 && stride <= 2) {
-      cost = (kLine + kLineVector * std::max<int64_t>(stride, 1) * divide_up(line, lanes)) / line;
+      cost = (kLine + kLineVector * (stride + 1) * divide_up(line, lanes)) / line;
     } else if (repeat_stride == 1 && line > lanes) {
       cost = kTransposed * round_up(repeats_, 4) / repeats_ * round_up(line, lanes) / line;
     }

@@ -29,7 +29,8 @@ def layer_case(name: str, extra: str = "", **settings: str) -> Case:
     starts = [case.input(state, noise(2, 2, seed=seed)) for seed, state in enumerate(names)]
     states = tuple(torch.tensor(start).repeat(2, 1, 1) for start in starts)
     arguments = ", ".join(["x", *WEIGHTS])
-    case.expect_tuple(f"{name}({arguments}{extra})", members(*layer(x), 0))
+    steps, last = layer(x)
+    case.expect_tuple(f"{name}({arguments}{extra})", members(steps, last, 0))
 
     packed = pack_padded_sequence(x, LENGTHS, enforce_sorted=False)
     steps, last = layer(packed, states if name == "LSTM" else states[0])

@@ -27,25 +27,33 @@ class Depthwise final : public HostExecutable {
                       [&](int64_t block, std::byte* scratch) {
                         const int64_t first = block * rows;
                         const int64_t end = std::min(first + rows, sweep_.pixels());
-                        auto* terms = reinterpret_cast<Factors*>(scratch);
-                        WindowCursor cursor(sweep_, first);
-                        for (int64_t row = first; row < end; ++row) {
-                          size_t count = 0;
-                          cursor.for_each_run([&](int64_t tap, int64_t pixel, int64_t taps) {
-                            for (int64_t step = 0; step < taps; ++step) {
-                              terms[count++] = {
-                                  operands.input + (pixel + step * sweep_.dilations[2]) * width,
-                                  weights + (tap + step) * width};
-                            }
-                          });
-                          loops_.sum_products({terms, count}, width, operands.output + row * width);
-                          cursor.advance();
-                        }
+                        sum_pixels(operands, weights, first, end,
+                                   reinterpret_cast<Factors*>(scratch));
                         finisher_.run(buffers, first, end - first, 0, width, scratch);
                       });
   }
 
  private:
+  void sum_pixels(const SweepOperands& operands, const float* weights, int64_t first, int64_t end,
+                  Factors* terms) const {
+    const int64_t width = sweep_.groups;
+    WindowCursor cursor(sweep_, first);
+    for (int64_t row = first; row < end;) {
+      size_t count = 0;
+      cursor.for_each_run([&](int64_t tap, int64_t pixel, int64_t taps) {
+        for (int64_t step = 0; step < taps; ++step) {
+          terms[count++] = {operands.input + (pixel + step * sweep_.dilations[2]) * width,
+                            weights + (tap + step) * width};
+        }
+      });
+      const int64_t alike = std::min(cursor.alike(), end - row);
+      loops_.sum_products(
+          {{terms, count}, sweep_.strides[2] * width, alike, width, operands.output + row * width});
+      cursor.advance(alike);
+      row += alike;
+    }
+  }
+
   const float* by_tap(const float* weight) const {
     auto* result = reinterpret_cast<float*>(threads_.common());
     const int64_t taps = sweep_.taps();

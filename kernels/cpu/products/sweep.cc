@@ -77,7 +77,16 @@ void WindowCursor::clip(size_t axis) {
   end_[axis] = end;
 }
 
-void WindowCursor::advance() {
+int64_t WindowCursor::alike() const {
+  if (begin_[2] != 0 || end_[2] != sweep_.window[2]) {
+    return 1;
+  }
+  const int64_t room = sweep_.input[2] - 1 - place(2, sweep_.window[2] - 1);
+  return std::min(room / sweep_.strides[2] + 1, sweep_.output[2] - point_[2]);
+}
+
+void WindowCursor::advance(int64_t pixels) {
+  point_[2] += pixels - 1;
   for (size_t axis = point_.size(); axis-- > 0;) {
     const bool wraps = ++point_[axis] == sweep_.output[axis];
     point_[axis] = wraps ? 0 : point_[axis];
@@ -106,18 +115,25 @@ Matrix gather_patches(const Sweep& sweep, const float* input, int64_t group, int
   const int64_t stride = patch_stride(sweep);
   const int64_t tap_distance = sweep.dilations[2] * width;
   WindowCursor cursor(sweep, first_pixel);
-  for (float* patch = scratch; patch < scratch + pixels * stride; patch += stride) {
+  const int64_t pixel_distance = sweep.strides[2] * width;
+  for (int64_t done = 0; done < pixels;) {
+    const int64_t alike = std::min(cursor.alike(), pixels - done);
+    float* patches = scratch + done * stride;
     if (!cursor.is_inside()) {
-      std::fill_n(patch, sweep.depth(), 0);
+      std::fill_n(patches, alike * stride, 0);
     }
-    cursor.for_each_run([&](int64_t tap, int64_t pixel, int64_t count) {
+    cursor.for_each_run([&](int64_t first_tap, int64_t pixel, int64_t count) {
       const int64_t together = tap_distance == channels ? count : 1;
-      for (int64_t done = 0; done < count; done += together) {
-        copy_floats(input + pixel * width + done * tap_distance, together * channels,
-                    patch + (tap + done) * channels);
+      for (int64_t tap = 0; tap < count; tap += together) {
+        const float* from = input + pixel * width + tap * tap_distance;
+        float* to = patches + (first_tap + tap) * channels;
+        for (int64_t next = 0; next < alike; ++next) {
+          copy_floats(from + next * pixel_distance, together * channels, to + next * stride);
+        }
       }
     });
-    cursor.advance();
+    cursor.advance(alike);
+    done += alike;
   }
   return {scratch, stride, 1};
 }

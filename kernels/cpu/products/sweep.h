@@ -43,7 +43,10 @@ class WindowCursor {
  public:
   WindowCursor(const Sweep& sweep, int64_t pixel);
 
-  void advance();
+  // How many pixels of this line, from here on, have the same taps inside the input.
+  int64_t alike() const;
+  // By at most that many.
+  void advance(int64_t pixels);
 
   // Calls visit(tap, pixel, count) for each run of taps along the width that lie inside the input.
   // `pixel` is that of the first; the others follow at the dilation.

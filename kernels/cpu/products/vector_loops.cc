@@ -27,35 +27,51 @@ HWY_INLINE void store_floats(Floats lanes, float* to) {
   hn::StoreU(lanes, Tag<float>(), to);
 }
 
-template <int64_t kCount>
-HWY_INLINE void sum_vectors(std::span<const Factors> terms, int64_t first, int64_t end,
-                            float* result) {
-  std::array<Floats, kCount> sums;
-#pragma GCC unroll 4
+template <int64_t kRows, int64_t kCount>
+HWY_INLINE void sum_vectors(const ProductRows& given, int64_t row, int64_t first) {
+  std::array<Floats, kRows * kCount> sums;
+#pragma GCC unroll 8
   for (Floats& sum : sums) {
     sum = floats(0);
   }
-  for (const Factors& term : terms) {
-#pragma GCC unroll 4
-    for (int64_t v = 0; v < kCount; ++v) {
-      const int64_t index = first + v * kFloatLanes;
-      sums[v] =
-          hn::MulAdd(load_floats(term.left + index), load_floats(term.right + index), sums[v]);
+  const int64_t stride = given.left_stride;
+  for (const Factors& term : given.terms) {
+    const float* left = term.left + row * stride + first;
+#pragma GCC unroll 8
+    for (int64_t index = 0; index < kRows * kCount; ++index) {
+      const int64_t offset = index / kRows * kFloatLanes;
+      sums[index] = hn::MulAdd(load_floats(left + index % kRows * stride + offset),
+                               load_floats(term.right + first + offset), sums[index]);
     }
   }
-#pragma GCC unroll 4
-  for (int64_t v = 0; v < kCount; ++v) {
-    store_first(sums[v], result + first + v * kFloatLanes, end - first - v * kFloatLanes);
+  const int64_t width = given.width;
+  float* results = given.results + row * width;
+#pragma GCC unroll 8
+  for (int64_t index = 0; index < kRows * kCount; ++index) {
+    const int64_t column = first + index / kRows * kFloatLanes;
+    store_first(sums[index], results + index % kRows * width + column, width - column);
   }
 }
 
-void sum_products(std::span<const Factors> terms, int64_t count, float* result) {
+template <int64_t kRows, int64_t kCount>
+HWY_INLINE void sum_rows(const ProductRows& given, int64_t row) {
   int64_t first = 0;
-  for (; first + 4 * kFloatLanes <= count; first += 4 * kFloatLanes) {
-    sum_vectors<4>(terms, first, count, result);
+  for (; first + kCount * kFloatLanes <= given.width; first += kCount * kFloatLanes) {
+    sum_vectors<kRows, kCount>(given, row, first);
   }
-  for (; first < count; first += kFloatLanes) {
-    sum_vectors<1>(terms, first, count, result);
+  for (; first < given.width; first += kFloatLanes) {
+    sum_vectors<kRows, 1>(given, row, first);
+  }
+}
+
+// Four rows at once share each load of a right factor.
+void sum_products(const ProductRows& given) {
+  int64_t row = 0;
+  for (; row + 4 <= given.rows; row += 4) {
+    sum_rows<4, 2>(given, row);
+  }
+  for (; row < given.rows; ++row) {
+    sum_rows<1, 4>(given, row);
   }
 }
 

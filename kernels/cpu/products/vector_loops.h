@@ -12,6 +12,15 @@ struct Factors {
   const float* right;
 };
 
+// Rows of `width` results. From one to the next, the left factors move on by `left_stride`.
+struct ProductRows {
+  std::span<const Factors> terms;
+  int64_t left_stride;
+  int64_t rows;
+  int64_t width;
+  float* results;
+};
+
 // One query's scores for a block of keys.
 struct ScoreRow {
   float* scores;  // with room for a whole last vector
@@ -32,8 +41,8 @@ struct RunningSoftmax {
 struct VectorLoops {
   int64_t lanes;
 
-  // result[i] = the sum of left[i] * right[i] over the terms.
-  void (*sum_products)(std::span<const Factors> terms, int64_t count, float* result);
+  // Each result is the sum of left[i] * right[i] over the terms.
+  void (*sum_products)(const ProductRows& rows);
 
   // Winograd's three transforms, between places that lie `stride` apart. The first writes whole
   // vectors, the second gives one row of four places, and the last skips pixels that are null.

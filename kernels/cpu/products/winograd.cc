@@ -77,12 +77,8 @@ class Winograd final : public HostExecutable {
     float* filters;  // [place in one row of a tile, channel, filter of one panel]
   };
 
-  int64_t height() const {
-    return sweep_.output[1];
-  }
-  int64_t width() const {
-    return sweep_.output[2];
-  }
+  int64_t height() const { return sweep_.output[1]; }
+  int64_t width() const { return sweep_.output[2]; }
   int64_t pixel_at(const Corner& corner) const {
     return (corner.image * height() + corner.y) * width() + corner.x;
   }
