@@ -262,8 +262,8 @@ void Lowering::lower_node(const Node& node) {
 }
 
 const Term* Lowering::find(const std::string& name) const {
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-    if (const auto found = scope->find(name); found != scope->end()) {
+  for (size_t depth = scopes_.size(); depth-- > 0;) {
+    if (const auto found = scopes_[depth].find(name); found != scopes_[depth].end()) {
       return found->second;
     }
   }

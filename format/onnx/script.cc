@@ -59,17 +59,18 @@ void Mentions::add(std::string_view text) {
 void drop_unused_lines(Lines& lines, Mentions& mentions) {
   const auto is_read = [&](const std::string& name) { return mentions.read.contains(name); };
   Lines kept;
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (!line->targets.empty() && std::ranges::none_of(line->targets, is_read)) {
+  std::ranges::reverse(lines);
+  for (Line& line : lines) {
+    if (!line.targets.empty() && std::ranges::none_of(line.targets, is_read)) {
       continue;
     }
-    mentions.add(line->text);
-    if (line->kind == Line::Kind::While) {
-      mention_all(line->body, mentions);
+    mentions.add(line.text);
+    if (line.kind == Line::Kind::While) {
+      mention_all(line.body, mentions);
     }
-    drop_unused_lines(line->otherwise, mentions);
-    drop_unused_lines(line->body, mentions);
-    kept.push_back(std::move(*line));
+    drop_unused_lines(line.otherwise, mentions);
+    drop_unused_lines(line.body, mentions);
+    kept.push_back(std::move(line));
   }
   std::ranges::reverse(kept);
   lines = std::move(kept);

@@ -120,10 +120,8 @@ Term sizes_term(Sizes sizes, int rank, bool is_bool) {
 }
 
 Term shape_term(std::string plain) {
-  return {.text = str("Tensor(", plain, ", int64)"),
-          .plain = std::move(plain),
-          .rank = 1,
-          .is_static = true};
+  std::string text = str("Tensor(", plain, ", int64)");
+  return {.text = std::move(text), .plain = std::move(plain), .rank = 1, .is_static = true};
 }
 
 std::string list_text(const Sizes& sizes) {
