@@ -93,11 +93,12 @@ class TraversalCost {
   bool needs_staging(const Shape& strides) const {
     const int64_t inner = strides[traversal_.vectorised.back()];
     int64_t expected = inner;
-    for (auto axis = traversal_.vectorised.rbegin(); axis != traversal_.vectorised.rend(); ++axis) {
-      if (strides[*axis] != expected) {
+    for (size_t place = traversal_.vectorised.size(); place-- > 0;) {
+      const int axis = traversal_.vectorised[place];
+      if (strides[axis] != expected) {
         return true;
       }
-      expected *= program_.axes[*axis].size;
+      expected *= program_.axes[axis].size;
     }
     return inner != 0 && inner != 1;
   }

@@ -2,32 +2,22 @@
 
 #include <dlfcn.h>
 
-#include <filesystem>
-
 #include "kernels/cuda/module.h"
+#include "kernels/module_file.h"
 
 namespace graphrun {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view kModuleFile = "libgraphrun_cuda.so";
-
-fs::path find_module() {
-  std::error_code ignored;
-  const fs::path home = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  for (const fs::path& folder : {home, home.parent_path() / "lib" / "graphrun"}) {
-    if (folder.is_absolute() && fs::exists(folder / kModuleFile, ignored)) {
-      return folder / kModuleFile;
-    }
-  }
-  throw MachineError(str("CUDA support is not built: there is no ", kModuleFile, " in ",
-                         home.string(), "; install the CUDA toolkit and build again"));
-}
 
 // Never unloaded: buffers and exceptions that it made may live until the program ends.
 const cuda::Module* load_module() {
-  void* library = dlopen(find_module().c_str(), RTLD_NOW | RTLD_LOCAL);
+  const auto file = find_module_file(kModuleFile);
+  if (!file) {
+    throw MachineError(str("CUDA support is not built: there is no ", kModuleFile,
+                           " beside the program; install the CUDA toolkit and build again"));
+  }
+  void* library = dlopen(file->c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* symbol = library == nullptr ? nullptr : dlsym(library, cuda::kModuleSymbol);
   if (symbol == nullptr) {
     throw MachineError(str("cannot load the CUDA module: ", dlerror()));
