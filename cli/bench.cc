@@ -10,6 +10,7 @@
 #include "cli/profile.h"
 #include "cli/progress.h"
 #include "cli/stopwatch.h"
+#include "cli/table.h"
 
 namespace graphrun::cli {
 namespace {
@@ -120,7 +121,7 @@ class BenchCommand : public Command {
     }
     constexpr size_t kWidth = 10;
     for (const auto& [name, time] : times) {
-      print_line(str(padded(name.substr(0, name.find('_')), kWidth), std::to_string(time), " ms"));
+      print_line(str(padded(name.substr(0, name.find('_')), kWidth), rounded_text(time), " ms"));
     }
     print_line(str(padded("runs", kWidth), runs_));
     print_line(str(padded("kernels", kWidth), stats.kernels));

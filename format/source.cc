@@ -52,7 +52,7 @@ std::string quoted_line(const Span& span, bool with_colour) {
   const std::string after =
       printable(text.substr(marked_end, end - marked_end)) + (end < line_end ? "..." : "");
 
-  const std::string number = to_text(span.source->line_of(place));
+  const std::string number = span.source->has_lines() ? to_text(span.source->line_of(place)) : "";
   const std::string gutter(std::max<size_t>(number.size(), 5), ' ');
   const std::string caret =
       "^" + std::string(std::max<size_t>(character_count(marked), 1) - 1, '~');
@@ -81,8 +81,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Source::Source(std::string name, std::string text)
-    : name_(std::move(name)), text_(std::move(text)), line_starts_{0} {
+Source::Source(std::string name, std::string text, Author author)
+    : name_(std::move(name)), text_(std::move(text)), author_(author), line_starts_{0} {
   if (text_.size() >= std::numeric_limits<uint32_t>::max()) {
     fail(name_, " is past the limit of 4 GiB for a text file");
   }
@@ -106,7 +106,10 @@ std::string_view Span::text() const {
 }
 
 std::string Span::file_and_line() const {
-  return source ? str(source->name(), ":", source->line_of(begin)) : "";
+  if (!source) {
+    return "";
+  }
+  return source->has_lines() ? str(source->name(), ":", source->line_of(begin)) : source->name();
 }
 
 Span span_of_text(std::string name, std::string text) {
@@ -114,11 +117,20 @@ Span span_of_text(std::string name, std::string text) {
   return {std::make_shared<const Source>(std::move(name), std::move(text)), 0, size};
 }
 
+Span span_of_made_text(std::string place, std::string text) {
+  const auto size = static_cast<uint32_t>(text.size());
+  return {
+      std::make_shared<const Source>(std::move(place), std::move(text), Source::Author::Program), 0,
+      size};
+}
+
 std::string render(const std::exception& error, bool with_colour) {
   const auto* placed = dynamic_cast<const SourceError*>(&error);
   const Span span = placed != nullptr ? placed->span() : Span{};
-  const std::string place =
-      span.source ? str(span.file_and_line(), ":", span.source->column_of(span.begin)) : "graphrun";
+  std::string place = span.source ? span.file_and_line() : "graphrun";
+  if (span.source && span.source->has_lines()) {
+    place += str(":", span.source->column_of(span.begin));
+  }
   std::string report = str(painted(place + ":", "1", with_colour), " ",
                            painted("error:", "1;31", with_colour), " ", error.what());
   if (span.source) {

@@ -14,10 +14,14 @@ namespace graphrun {
 // The UTF-8 text of a file or of a command-line argument.
 class Source {
  public:
-  Source(std::string name, std::string text);
+  // Text that the program made has no lines that a user could look up.
+  enum class Author : uint8_t { User, Program };
+
+  Source(std::string name, std::string text, Author author = Author::User);
 
   const std::string& name() const { return name_; }
   const std::string& text() const { return text_; }
+  bool has_lines() const { return author_ == Author::User; }
   // Both count from 1; columns count characters.
   int line_of(size_t offset) const;
   int column_of(size_t offset) const;
@@ -25,6 +29,7 @@ class Source {
  private:
   std::string name_;
   std::string text_;
+  Author author_;
   std::vector<size_t> line_starts_;
 };
 
@@ -41,6 +46,8 @@ struct Span {
 
 // All of a text that comes from no file, such as a command-line argument.
 Span span_of_text(std::string name, std::string text);
+// All of a text that the program made of `place`, such as an ONNX node. It has no line numbers.
+Span span_of_made_text(std::string place, std::string text);
 
 // what() is the bare message.
 class SourceError : public Error {

@@ -181,7 +181,7 @@ Texts add_scan_function(Site& site, size_t carried) {
     return tuple_text({texts.begin() + carried, texts.end()});
   };
   Function function{.name = lowering.names().variable("scan_step"),
-                    .span = span_of_text(site.place(), "")};
+                    .span = span_of_made_text(site.place(), "")};
   const Texts formals = {lowering.names().variable("carry"), lowering.names().variable("items")};
   for (const std::string& formal : formals) {
     add_input(function, formal, function.span);

@@ -61,7 +61,7 @@ bool is_anonymous(const std::string& symbol) {
 
 Model Lowering::lower() {
   Model model;
-  model.span = span_of_text(file_, "");
+  model.span = span_of_made_text(file_, "");
   model.main.span = model.span;
   Lines lines;
   lines_ = &lines;
@@ -153,9 +153,9 @@ void Lowering::declare_input(const ValueInfo& input, Model& model) {
       spec.shape->push_back(parse_formula(sizes.back()));
     }
   }
-  spec.span = span_of_text(str(file_, ": ", where),
-                           str(term.text, ": ", spec.dtype ? str(*spec.dtype) : "any",
-                               input.shape ? str("[", join(sizes), "]") : ""));
+  spec.span = span_of_made_text(str(file_, ": ", where),
+                                str(term.text, ": ", spec.dtype ? str(*spec.dtype) : "any",
+                                    input.shape ? str("[", join(sizes), "]") : ""));
   add_input(model.main, term.text, spec.span);
   model.inputs.push_back({input.name, std::move(spec)});
   scopes_.back()[input.name] = keep(std::move(term));
@@ -179,8 +179,8 @@ const Term* Lowering::constant(const std::string& name, const StoredTensor& stor
     return keep(written_constant(tensor));
   }
   ParameterDeclaration parameter{names_.parameter(wish)};
-  parameter.span = span_of_text(str(file_, ": tensor ", in_quotes(name)),
-                                str(parameter.name, ": ", tensor.type()));
+  parameter.span = span_of_made_text(str(file_, ": tensor ", in_quotes(name)),
+                                     str(parameter.name, ": ", tensor.type()));
   parameter.tensor = {.span = parameter.span, .data = tensor};
   if (is_float(tensor.dtype()) && (!is_initializer || survey_.is_buffer(name))) {
     parameter.trainable = false;

@@ -25,7 +25,7 @@ Statement parse_line(const Line& line, NameTable& names) {
   if (line.kind == Line::Kind::Bind) {
     const std::string text =
         line.targets.empty() ? line.text : str(join(line.targets), " = ", line.text);
-    const Span span = span_of_text(line.place, text);
+    const Span span = span_of_made_text(line.place, text);
     return {span, parse_binding({text, span}, names)};
   }
   Expression condition = parse_text(line.place, line.text, names);
@@ -86,7 +86,7 @@ Block parse_lines(const Lines& lines, NameTable& names) {
 }
 
 Expression parse_text(const std::string& place, const std::string& text, NameTable& names) {
-  return parse_expression({text, span_of_text(place, text)}, names);
+  return parse_expression({text, span_of_made_text(place, text)}, names);
 }
 
 }  // namespace graphrun::onnx
