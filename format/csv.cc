@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
+#include <unordered_map>
 
 #include "format/csv_layout.h"
 #include "format/unicode.h"
@@ -32,7 +34,9 @@ size_t find_column(const CsvText& file, const CsvLayout& layout, std::string_vie
     return *column;
   }
   std::string hint = did_you_mean(word, layout.names);
-  if (place != nullptr || layout.names.empty()) {
+  if (place == nullptr && word.find_first_not_of("0123456789:-") == std::string_view::npos) {
+    hint = "; a range is written with both its ends, as in 0..3";
+  } else if (place != nullptr || layout.names.empty()) {
     hint =
         str(place != nullptr ? ";" : "; it has no header, and", " its columns are 0..", count - 1);
   } else if (hint.empty()) {
@@ -45,11 +49,36 @@ size_t find_column(const CsvText& file, const CsvLayout& layout, std::string_vie
 
 struct ChosenColumns {
   std::vector<size_t> places;
-  bool is_lone = false;  // as in x[:, 2], which has one axis fewer than x[:, 2:3]
+  bool is_lone = false;              // as in x[:, 2], which has one axis fewer than x[:, 2:3]
+  std::vector<std::string> classes;  // if any, the cells hold these
 };
+
+std::vector<std::string> split_classes(std::string_view list) {
+  CsvRow items;
+  if (!CsvRows(list, ',').next(items)) {
+    fail("expected the names of classes after the '=', as in kind=rose,iris");
+  }
+  std::vector<std::string> classes;
+  for (std::string_view item : items) {
+    classes.push_back(cell_text(item));
+  }
+  return classes;
+}
+
+// Without the classes.
+std::string_view columns_in(std::string_view list) {
+  return list.substr(0, list.find('='));
+}
 
 ChosenColumns choose_columns(const CsvText& file, const CsvLayout& layout, std::string_view list) {
   ChosenColumns chosen;
+  const auto has_equals = [&](const std::string& name) {
+    return name.find('=') != std::string::npos && list.find(name) != std::string_view::npos;
+  };
+  if (columns_in(list) != list && std::ranges::none_of(layout.names, has_equals)) {
+    chosen.classes = split_classes(list.substr(list.find('=') + 1));
+    list = columns_in(list);
+  }
   if (list.empty()) {
     chosen.places.resize(layout.count);
     std::iota(chosen.places.begin(), chosen.places.end(), 0);
@@ -90,25 +119,37 @@ bool may_group_thousands(std::string_view cell) {
 
 class CsvCells {
  public:
-  CsvCells(const CsvText& file, const CsvLayout& layout, std::span<const size_t> columns)
-      : file_(file), layout_(layout), columns_(columns) {}
+  CsvCells(const CsvText& file, const CsvLayout& layout, const ChosenColumns& chosen)
+      : file_(file), layout_(layout), columns_(chosen.places), classes_(chosen.classes) {
+    for (const std::string& name : classes_) {
+      if (!class_numbers_.emplace(name, std::ssize(class_numbers_)).second) {
+        fail("the class '", name, "' is listed twice");
+      }
+    }
+  }
 
   // Calls `take(cell, column)` for the chosen cells, row by row.
   template <typename Take>
   void each(const Take& take) const {
     CsvRows rows(layout_.body, layout_.delimiter);
+    std::string_view last_label;
     for (CsvRow row; rows.next(row);) {
       if (is_comment(row)) {
         continue;
       }
       check_width(row);
+      last_label = row.front();
       for (size_t column : columns_) {
         take(row[layout_.first + column], column);
       }
     }
+    refuse_totals(last_label);
   }
 
   WrittenNumber number(std::string_view cell, size_t column) const {
+    if (!classes_.empty()) {
+      return {class_number(cell, column)};
+    }
     const std::optional<WrittenNumber> number = parse_cell(cell);
     if (number) {
       return *number;
@@ -116,19 +157,14 @@ class CsvCells {
     if (cell.empty()) {
       fail_in_cell(cell, column, "the cell is empty; write a number, or nan");
     }
-    const bool is_grouped = is_digit(cell.back()) && cell.find('-', 1) == cell.npos &&
-                            cell.find_first_not_of("-0123456789,.' \u00a0\u202f") == cell.npos;
-    constexpr size_t kLongestQuote = 60;
-    fail_in_cell(
-        cell, column,
-        str(cell.size() > kLongestQuote ? "this text" : str("'", cell, "'"), " is not a number",
-            is_grouped ? "; save numbers without thousands separators"
-                       : str("; mend it, or choose columns, as in ", file_.name, ":0..2")));
+    fail_in_cell(cell, column,
+                 str(quoted_cell(cell), " is not a number; ", advice_on(cell, column)));
   }
 
   // Refuses commas that may not be decimal ones.
   void check_decimal_marks() const {
-    if (layout_.body.find(layout_.delimiter == ',' ? '"' : ',') == std::string_view::npos) {
+    if (!classes_.empty() ||
+        layout_.body.find(layout_.delimiter == ',' ? '"' : ',') == std::string_view::npos) {
       return;
     }
     std::optional<std::pair<std::string_view, size_t>> comma;
@@ -156,6 +192,66 @@ class CsvCells {
   }
 
  private:
+  static std::string quoted_cell(std::string_view cell) {
+    constexpr size_t kLongestQuote = 60;
+    return cell.size() > kLongestQuote ? "this text" : str("'", cell, "'");
+  }
+
+  int64_t class_number(std::string_view cell, size_t column) const {
+    const auto found = class_numbers_.find(cell_text(cell));
+    if (found == class_numbers_.end()) {
+      fail_in_cell(
+          cell, column,
+          str(quoted_cell(cell), " is none of the listed classes", did_you_mean(cell, classes_)));
+    }
+    return found->second;
+  }
+
+  // Empty if the column holds a number, or too many texts.
+  std::set<std::string_view> classes_in(size_t column) const {
+    constexpr size_t kMostClasses = 30;
+    std::set<std::string_view> texts;
+    CsvRows rows(layout_.body, layout_.delimiter);
+    for (CsvRow row; rows.next(row);) {
+      if (!is_comment(row) && layout_.first + column < row.size()) {
+        const auto [text, is_new] = texts.insert(row[layout_.first + column]);
+        if (texts.size() > kMostClasses || (is_new && parse_cell(*text))) {
+          return {};
+        }
+      }
+    }
+    return texts;
+  }
+
+  std::string advice_on(std::string_view cell, size_t column) const {
+    if (is_digit(cell.back()) && cell.find('-', 1) == cell.npos &&
+        cell.find_first_not_of("-0123456789,.' \u00a0\u202f") == cell.npos) {
+      return "save numbers without thousands separators";
+    }
+    if (marks_missing_value(cell)) {
+      return "write a number, or nan";
+    }
+    if (columns_.size() > 1) {
+      return str("mend it, or choose columns, as in ", file_.name, ":0..2");
+    }
+    const std::set<std::string_view> classes = classes_in(column);
+    if (classes.empty()) {
+      return "mend it, or choose another column";
+    }
+    return str("to number the classes from 0, list them: ", file_.name, ":",
+               layout_.names.empty() ? str(column) : layout_.names[column], "=",
+               join(classes, ","));
+  }
+
+  // The label of such a row is in a column that is not read, so nothing else would notice it.
+  void refuse_totals(std::string_view last_label) const {
+    const std::string word = lower_case(last_label);
+    if (classes_.empty() &&
+        (word == "total" || word == "total:" || word == "totals" || word == "grand total")) {
+      file_.fail_in_row(last_label, " seems to hold totals; remove it, or rename it if it is data");
+    }
+  }
+
   void check_width(const CsvRow& row) const {
     const size_t end = layout_.first + layout_.count;
     const auto is_empty = [](std::string_view cell) { return cell.empty(); };
@@ -169,6 +265,8 @@ class CsvCells {
   const CsvText& file_;
   const CsvLayout& layout_;
   std::span<const size_t> columns_;
+  std::span<const std::string> classes_;
+  std::unordered_map<std::string, int64_t> class_numbers_;
 };
 
 // The size of a row of `shape`, if that is known.
@@ -201,9 +299,9 @@ Tensor parse_csv(std::string bytes, std::string name, std::string_view columns,
     fail(file.name, " is not a text file, nor any tensor file that graphrun knows");
   }
   const std::optional<Shape>& wanted = request.shape ? request.shape : request.declared_shape;
-  const CsvLayout layout = find_layout(file, {columns, row_size(wanted)});
+  const CsvLayout layout = find_layout(file, {columns_in(columns), row_size(wanted)});
   const ChosenColumns chosen = choose_columns(file, layout, columns);
-  const CsvCells cells(file, layout, chosen.places);
+  const CsvCells cells(file, layout, chosen);
 
   int64_t count = 0;
   NumberKind kind = NumberKind::Bool;
@@ -226,6 +324,18 @@ Tensor parse_csv(std::string bytes, std::string name, std::string_view columns,
   });
   cells.check_decimal_marks();
   return tensor;
+}
+
+std::vector<std::string> csv_column_names(std::string bytes, std::string_view columns) {
+  const CsvText file{"", from_windows_1252(normalize_text(std::move(bytes)))};
+  const CsvLayout layout = find_layout(file, {columns_in(columns)});
+  std::vector<std::string> names;
+  for (size_t column : choose_columns(file, layout, columns).places) {
+    if (column < layout.names.size()) {
+      names.push_back(layout.names[column]);
+    }
+  }
+  return names;
 }
 
 void write_csv(OutputFile& file, const Tensor& tensor, char delimiter) {

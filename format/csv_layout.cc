@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <span>
 
 #include "format/unicode.h"
@@ -40,13 +41,9 @@ bool is_filled(std::string_view cell) {
 
 // A damaged or missing number, such as 12%, $5 or N/A, must not pass for a header.
 bool holds_name(std::string_view cell) {
-  constexpr auto kMissing =
-      std::to_array<std::string_view>({"NA", "N/A", "n/a", "null", "NULL", "None", "?", "-", "#N/A",
-                                       "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"});
   const size_t lead = cell.find_first_not_of("+-.('\"$\u20ac\u00a3");
   const bool is_like_number = lead != std::string_view::npos && is_digit(cell[lead]);
-  return !cell.empty() && !is_like_number && !holds_number(cell) &&
-         std::ranges::find(kMissing, cell) == kMissing.end();
+  return !cell.empty() && !is_like_number && !holds_number(cell) && !marks_missing_value(cell);
 }
 
 bool has_only_names(const CsvRow& row) {
@@ -95,6 +92,14 @@ bool counts_from(const CsvRow& row, int from) {
   return next > from;
 }
 
+// 0 if the row begins with no small integer.
+int number_at_start(const CsvRow& row) {
+  const std::string_view digits = row.front().substr(0, 9);
+  int number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return number;
+}
+
 class LayoutFinder {
  public:
   LayoutFinder(const CsvText& file, std::string_view text, char delimiter, const CsvHints& hints)
@@ -111,8 +116,11 @@ class LayoutFinder {
       fail(file_.name, sample_.empty() ? " is empty" : " has no rows of numbers");
     }
     data_ = std::span(sample_).subspan(start);
-    layout_.body = text_.substr(line_start(data_.front()));
     const CsvRow header = find_header(start);
+    while (start > 0 && is_damaged_record(sample_[start - 1], header)) {
+      --start;
+    }
+    layout_.body = text_.substr(line_start(sample_[start]));
     find_columns(header);
     if (header.empty()) {
       refuse_doubtful_first_row();
@@ -192,6 +200,36 @@ class LayoutFinder {
     return used_width(row) != used_width(sample_.back()) || name_over_numbers(row);
   }
 
+  // A row below the header may give units. One that fills a column of text, or holds nothing over
+  // the numbers, is a row of the table that lacks them.
+  bool is_damaged_record(const CsvRow& row, const CsvRow& header) const {
+    if (header.empty() || line_start(row) <= line_start(header) ||
+        row.size() != data_.front().size()) {
+      return false;
+    }
+    const std::string_view first_choice =
+        hints_.columns.substr(0, std::min(hints_.columns.find(','), hints_.columns.find("..")));
+    const bool is_header_certain =
+        !first_choice.empty() && std::ranges::find(header, first_choice) != header.end();
+    bool fills_text = false;
+    for (size_t at = 0; at < std::min(row.size(), header.size()); ++at) {
+      fills_text |= is_filled(header[at]) && holds_name(data_.front()[at]) && holds_name(row[at]) &&
+                    !row[at].starts_with('(') && !row[at].starts_with('[');
+    }
+    return fills_text && (is_header_certain || !name_over_numbers(row));
+  }
+
+  // R's write.table quotes the names of rows, and gives their column no place in the header.
+  bool has_row_names_of_r(const CsvRow& header) const {
+    const auto begins_with_quote = [&](const CsvRow& row) { return text_[line_start(row)] == '"'; };
+    const auto is_bare_number = [&](std::string_view cell) {
+      return holds_number(cell) && text_[cell.data() - text_.data() - 1] != '"';
+    };
+    return header.size() + 1 == data_.front().size() && begins_with_quote(header) &&
+           std::ranges::all_of(data_, begins_with_quote) &&
+           std::ranges::any_of(data_.front(), is_bare_number);
+  }
+
   // Titles are narrower than the table; of a header and a row of units, the header comes first.
   CsvRow find_header(size_t start) const {
     const auto filled = [](const CsvRow& row) { return std::ranges::count_if(row, is_filled); };
@@ -208,6 +246,11 @@ class LayoutFinder {
     const auto header = chosen != above.end() ? chosen : std::ranges::find_if(above, is_wide);
     if (header != above.end()) {
       return width == 1 && chosen == above.end() ? above.back() : *header;
+    }
+    if (!above.empty() && has_row_names_of_r(above.back())) {
+      CsvRow padded = above.back();
+      padded.insert(padded.begin(), padded.front().substr(0, 0));
+      return padded;
     }
     if (!above.empty() && layout_.delimiter != ' ' && filled(above.back()) > 1) {
       file_.fail_in_row(data_.front().front(),
@@ -258,17 +301,37 @@ class LayoutFinder {
                                         row[*name], "' is not a number; if this row is the header,",
                                         " give every column a name that is no number"));
     }
-    const auto has_only_fractions = [](const CsvRow& other) {
-      return std::ranges::all_of(other, [](std::string_view cell) {
-        return cell.find_first_of(".,e") != std::string_view::npos;
-      });
-    };
-    if (row.size() > 1 && data_.size() > 1 && std::ranges::all_of(row, holds_number) &&
-        counts_from(row, 0) && std::ranges::all_of(data_.subspan(1), has_only_fractions)) {
+    if (row.size() < 2 || data_.size() < 2 || !std::ranges::all_of(row, holds_number)) {
+      return;
+    }
+    if (counts_from(row, 0) && first_row_stands_out()) {
       file_.fail_in_row(row.front(),
                         ": this may be data, or the numbers that pandas gives to columns; save "
                         "the file with header=False, or write 0.0 here if it is data");
     }
+    const int year = number_at_start(row);
+    if (year >= 1800 && year <= 2100 && counts_from(row, year) && first_row_stands_out()) {
+      file_.fail_in_row(row.front(),
+                        str(": this may be data, or a header of years; remove it, or write ", year,
+                            ".0 here if it is data"));
+    }
+  }
+
+  // Whether the rows below a row that counts are plainly of another kind.
+  bool first_row_stands_out() const {
+    constexpr size_t kFewRows = 3;
+    constexpr size_t kManyColumns = 32;
+    const size_t width = data_.front().size();
+    const std::span<const CsvRow> below = data_.subspan(1);
+    size_t of_fractions = 0;
+    for (size_t at = 0; at < width; ++at) {
+      const auto has_fraction = [at](const CsvRow& row) {
+        return at < row.size() && row[at].find_first_of(".,e") != std::string_view::npos;
+      };
+      of_fractions += std::ranges::all_of(below, has_fraction) ? 1 : 0;
+    }
+    return of_fractions == width || (of_fractions > 1 && below.size() >= kFewRows) ||
+           (width >= kManyColumns && !counts_from(below[0], number_at_start(below[0])));
   }
 
   const CsvText& file_;
@@ -305,6 +368,13 @@ CsvLayout find_layout(const CsvText& file, const CsvHints& hints) {
     delimiter = ';';
   }
   return LayoutFinder(file, text, delimiter, hints).find();
+}
+
+bool marks_missing_value(std::string_view cell) {
+  constexpr auto kMissing =
+      std::to_array<std::string_view>({"NA", "N/A", "n/a", "null", "NULL", "None", "?", "-", "#N/A",
+                                       "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"});
+  return std::ranges::find(kMissing, cell) != kMissing.end();
 }
 
 bool is_comment(const CsvRow& row) {

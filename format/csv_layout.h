@@ -41,6 +41,9 @@ struct CsvHints {
 
 CsvLayout find_layout(const CsvText& file, const CsvHints& hints);
 
+// NA, #DIV/0! and the like.
+bool marks_missing_value(std::string_view cell);
+
 // As numpy.savetxt writes them. #N/A is a cell, and no comment.
 bool is_comment(const CsvRow& row);
 

@@ -44,7 +44,7 @@ TEST_CASE("a table reads the same however it was saved") {
       "# 2 rows\n1.5,2\n# 1,2\n-3,40.25", ",a,b\nx,1.5,2\ny,-3,40.25", ",0,1\n0,1.5,2\n1,-3,40.25",
       ",Unnamed: 0,a,b\n0,0,1.5,2\n1,1,-3,40.25", "1.5,2,\n-3,40.25,\n",
       "0,target\n1.5,2\n-3,40.25", ",Title,,\n,a,b,\n,1.5,2,\n,-3,40.25,\n", "#,b\n1.5,2\n-3,40.25",
-      "a,1x1\n1.5,2\n-3,40.25");
+      "a,1x1\n1.5,2\n-3,40.25", "\"a\" \"b\"\n\"1\" 1.5 2\n\"2\" -3 40.25\n");
   INFO(text);
   CHECK(csv(text) == "float32[2, 2] 1.5 2.0 -3.0 40.25");
 }
@@ -75,9 +75,38 @@ TEST_CASE("columns are chosen by name, number and range") {
   CHECK(csv("Title,\nname,n\nrose,1\niris,2\n", "n") == "int64[2] 1 2");
   CHECK_THAT(csv(kFlowers, "lable"), mentions("did you mean 'label'?"));
   CHECK_THAT(csv(kFlowers, "0..5"), mentions("its columns are 0..4"));
+  CHECK_THAT(csv(kFlowers, "0:2"), mentions("as in 0..3"));
   CHECK_THAT(csv(kFlowers, "2..1"), mentions("backward"));
   CHECK_THAT(csv("1,2\n", "a"), mentions("no header"));
   CHECK_THAT(csv("a,a\n1,2\n", "a"), mentions("several columns"));
+}
+
+TEST_CASE("classes are numbered as they are listed") {
+  CHECK(csv(kFlowers, "kind=a b,iris,rose") == "int64[2] 2 0");
+  CHECK(csv("5.1,rose\n4.9,\"a,b\"\n", "-1=\"a,b\",rose") == "int64[2] 1 0");
+  CHECK(csv("y\n1\n-1\n", "y=-1,1") == "int64[2] 1 0");
+  CHECK(csv("t=0,t=1\n5,6\n", "t=1") == "int64[1] 6");
+  CHECK_THAT(csv(kFlowers, "kind"), mentions("list them: a.csv:kind=a b,rose"));
+  CHECK_THAT(csv(kFlowers, "kind=rose"), mentions("row 3, column 'kind': 'a b' is none of"));
+  CHECK_THAT(csv(kFlowers, "kind=rose,rose"), mentions("twice"));
+  CHECK_THAT(csv(kFlowers, "kind="), mentions("names of classes"));
+}
+
+TEST_CASE("no row of a table is dropped or added silently") {
+  CHECK_THAT(csv("a,b,s\n,,foo\n1,2,bar\n", "0..1"), mentions("row 2, column 'a': the cell is"));
+  CHECK_THAT(csv("name,age\nbob,old\nann,3\n", "age"), mentions("row 2, column 'age': 'old'"));
+  CHECK(csv("name,age\n,years\nann,3\n", "age") == "int64[1] 3");
+  CHECK(csv("name,age\n(text),years\nann,3\n", "age") == "int64[1] 3");
+  CHECK_THAT(csv("name,n\nann,3\nbob,4\nTotal,7\n", "n"), mentions("row 4 seems to hold totals"));
+  CHECK_THAT(csv("2020,2021\n0.5,1.5\n"), mentions("header of years"));
+  CHECK(csv("2020,2021\n5,15\n") == "int64[2, 2] 2020 2021 5 15");
+  CHECK_THAT(csv("0,1,2\n" + repeated("0.5,1.5,1\n", 3)), mentions("header=False"));
+  std::string counting = "0";
+  for (int column = 1; column < 40; ++column) {
+    counting += str(",", column);
+  }
+  CHECK_THAT(csv(counting + "\n" + repeated("0,", 39) + "255\n"), mentions("header=False"));
+  CHECK(csv(counting + "\n" + counting, "-1") == "int64[2] 39 39");
 }
 
 TEST_CASE("a table takes the declared dtype and axes") {
