@@ -10,6 +10,7 @@
 #include "cli/table.h"
 #include "engine/verify/kernel_cost.h"
 #include "engine/verify/model_cut.h"
+#include "format/arguments.h"
 #include "format/expression_writer.h"
 #include "format/file_format.h"
 #include "format/output_file.h"
@@ -101,7 +102,7 @@ class ShowCommand : public Command {
   Flags flags() override {
     Flags flags = model_.flags();
     flags.front().names = "FILE";
-    flags.front().help = "A model or a tensor file";
+    flags.front().help = "A model, a tensor file, a.npz:key or a.csv:0..3";
     flags.insert(flags.end(),
                  {switch_flag("--dot", "Print the graph for Graphviz, with a box for each kernel",
                               prints_dot_),
@@ -110,10 +111,11 @@ class ShowCommand : public Command {
   }
 
   ExitCode run() override {
-    if (prints_dot_ || !svg_path_.empty() || holds_model(model_.path)) {
+    const TensorFile file = parse_file_source(model_.path);
+    if (prints_dot_ || !svg_path_.empty() || (!file.key && holds_model(file.path))) {
       show_model();
     } else {
-      show_tensors(load_archive(model_.path));
+      show_tensors(realize_archive(load_chosen_specs(file), {}));
     }
     return ExitCode::Done;
   }

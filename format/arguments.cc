@@ -36,18 +36,6 @@ size_t type_size(std::string_view text) {
   return parse_dtype(word) || word == "any" ? std::min(text.find(':'), text.size()) : 0;
 }
 
-// `a.npy`, or `a.npz:key`. Both the path and the key may hold colons.
-TensorFile parse_file_source(const std::string& text) {
-  for (size_t colon = text.find(':'); !is_file(text) && colon != std::string::npos;
-       colon = text.find(':', colon + 1)) {
-    const std::string path = text.substr(0, colon);
-    if (is_file(path) || path == "-" || !extension_of(path).empty()) {
-      return {path, text.substr(colon + 1)};
-    }
-  }
-  return {text};
-}
-
 TensorSpec parse_source(const Excerpt& source) {
   const std::string& text = source.text();
   const Span span = source.span_of(0, text.size());
@@ -123,6 +111,17 @@ PlainData parse_constant(const Excerpt& value) {
 }
 
 }  // namespace
+
+TensorFile parse_file_source(const std::string& text) {
+  for (size_t colon = text.find(':'); !is_file(text) && colon != std::string::npos;
+       colon = text.find(':', colon + 1)) {
+    const std::string path = text.substr(0, colon);
+    if (is_file(path) || path == "-" || !extension_of(path).empty()) {
+      return {path, text.substr(colon + 1)};
+    }
+  }
+  return {text};
+}
 
 std::vector<Named<TensorSpec>> parse_input_arguments(const std::vector<std::string>& arguments) {
   std::vector<Named<TensorSpec>> inputs;

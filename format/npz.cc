@@ -121,7 +121,7 @@ void copy_source(const ZipSource& source, OutputFile& file) {
 
 }  // namespace
 
-NamedTensors parse_npz(const FileBytes& bytes) {
+NamedTensors parse_npz(const FileBytes& bytes, const std::string& only) {
   // libzip would take it for an archive with no members.
   if (bytes.size == 0) {
     fail("it is empty");
@@ -131,6 +131,7 @@ NamedTensors parse_npz(const FileBytes& bytes) {
   const ZipArchive archive = open_archive(source, ZIP_RDONLY);
   NamedTensors tensors;
   std::unordered_set<std::string> names;
+  const bool takes_all = LIBZIP(zip_name_locate)(archive.get(), (only + ".npy").c_str(), 0) < 0;
   const int64_t count = LIBZIP(zip_get_num_entries)(archive.get(), 0);
   for (int64_t index = 0; index < count; ++index) {
     zip_stat_t entry;
@@ -144,6 +145,10 @@ NamedTensors parse_npz(const FileBytes& bytes) {
     if (LIBZIP(zip_name_locate)(archive.get(), "xl/workbook.xml", 0) >= 0 || name == "mimetype") {
       fail("it is a spreadsheet; save it as CSV");
     }
+    // Folders, and what macOS adds when it packs one.
+    if (name.ends_with('/') || name.starts_with("__MACOSX/")) {
+      continue;
+    }
     if (name.ends_with(".npy")) {
       name.resize(name.size() - 4);
     }
@@ -151,7 +156,9 @@ NamedTensors parse_npz(const FileBytes& bytes) {
       fail("it holds '", name, "' twice");
     }
     try {
-      tensors.push_back({name, parse_npy(read_member(archive.get(), entry, bytes.size))});
+      if (takes_all || name == only) {
+        tensors.push_back({name, parse_npy(read_member(archive.get(), entry, bytes.size))});
+      }
     } catch (const Error& error) {
       fail("member '", name, "': ", error.what());
     }

@@ -6,7 +6,8 @@
 
 namespace graphrun {
 
-NamedTensors parse_npz(const FileBytes& bytes);
+// If it has a member called `only`, the others are left alone, and may hold anything.
+NamedTensors parse_npz(const FileBytes& bytes, const std::string& only = "");
 void write_npz(OutputFile& file, const NamedTensors& tensors);
 
 }  // namespace graphrun

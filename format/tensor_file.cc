@@ -21,7 +21,9 @@ namespace fs = std::filesystem;
 
 std::atomic<bool> allows_large_files = false;
 
-NamedTensors parse_binary(const FileBytes& bytes, const fs::path& path) {
+// The result may lack the tensors that are not called `needed`.
+NamedTensors parse_binary(const FileBytes& bytes, const fs::path& path,
+                          const std::string& needed = "") {
   if (!allows_large_files && bytes.size > host_memory_limit()) {
     throw MachineError(str("out of memory: ", display_name(path), " holds ", bytes_text(bytes.size),
                            ", and the limit is ", bytes_text(host_memory_limit())));
@@ -35,7 +37,7 @@ NamedTensors parse_binary(const FileBytes& bytes, const fs::path& path) {
       case FileFormat::Npy:
         return {{"", parse_npy(bytes)}};
       case FileFormat::Npz:
-        return parse_npz(bytes);
+        return parse_npz(bytes, needed);
       case FileFormat::Image:
         return {{"", parse_image(bytes.text())}};
       default:
@@ -117,7 +119,8 @@ FileFormat format_to_write(const fs::path& path) {
   return FileFormat::Document;
 }
 
-std::vector<Named<TensorSpec>> parse_specs(const FileBytes& bytes, const fs::path& path) {
+std::vector<Named<TensorSpec>> parse_specs(const FileBytes& bytes, const fs::path& path,
+                                           const std::string& needed = "") {
   switch (format_of(bytes, path)) {
     case FileFormat::Table:
       // It is parsed once its dtype and shape are known.
@@ -125,7 +128,7 @@ std::vector<Named<TensorSpec>> parse_specs(const FileBytes& bytes, const fs::pat
     case FileFormat::Document:
       return read_text_tensors(parse_document(std::string(bytes.text()), display_name(path)), path);
     default:
-      return as_specs(parse_binary(bytes, path));
+      return as_specs(parse_binary(bytes, path, needed));
   }
 }
 
@@ -134,6 +137,10 @@ const TensorSpec& find_member(const std::vector<Named<TensorSpec>>& specs, const
   const auto found = std::ranges::find(specs, key, &Named<TensorSpec>::name);
   if (found != specs.end()) {
     return found->value;
+  }
+  if (specs.empty() || specs[0].name.empty()) {
+    fail(display_name(path), " has no tensor '", key, "'; it holds ",
+         specs.empty() ? "none" : "one with no name");
   }
   std::vector<std::string> keys;
   keys.reserve(specs.size());
@@ -147,10 +154,43 @@ const TensorSpec& find_member(const std::vector<Named<TensorSpec>>& specs, const
                     : hint);
 }
 
+Tensor realize_like(const Named<TensorSpec>& named, const NamedTensors& like, bool is_lone) {
+  const auto other = is_lone && like.size() == 1
+                         ? like.begin()
+                         : std::ranges::find(like, named.name, &Named<Tensor>::name);
+  if (other != like.end()) {
+    try {
+      return realize_alone(named.value,
+                           {.dtype = other->value.dtype(), .declared_shape = other->value.shape()});
+    } catch (const Error&) {
+      // The values do not fit that dtype, which a comparison then shows.
+      return realize_like(named, {}, is_lone);
+    }
+  }
+  return realize_alone(named.value, {.role = "tensor", .name = named.name});
+}
+
 }  // namespace
 
 std::vector<Named<TensorSpec>> load_tensor_specs(const fs::path& path) {
   return parse_specs(read_file(path), path);
+}
+
+std::vector<Named<TensorSpec>> load_chosen_specs(const TensorFile& file) {
+  if (!file.key) {
+    return load_tensor_specs(file.path);
+  }
+  if (holds_table(file.path)) {
+    return {{"", TensorSpec{.data = file}}};
+  }
+  const auto specs = parse_specs(read_file(file.path), file.path, *file.key);
+  return {{*file.key, find_member(specs, *file.key, file.path)}};
+}
+
+bool lacks_dtype(const TensorSpec& spec) {
+  const auto* file = std::get_if<TensorFile>(&spec.data);
+  return !spec.dtype && (std::holds_alternative<WrittenValues>(spec.data) ||
+                         (file != nullptr && holds_table(file->path)));
 }
 
 Tensor load_tensor(const TensorFile& file, const TensorRequest& request) {
@@ -159,7 +199,8 @@ Tensor load_tensor(const TensorFile& file, const TensorRequest& request) {
     return parse_csv(std::string(bytes.text()), display_name(file.path), file.key.value_or(""),
                      request);
   }
-  const std::vector<Named<TensorSpec>> specs = parse_specs(bytes, file.path);
+  const std::vector<Named<TensorSpec>> specs =
+      parse_specs(bytes, file.path, file.key.value_or(request.name));
   const std::string key = file.key.value_or(specs.size() == 1 ? specs[0].name : request.name);
   const TensorSpec& spec = find_member(specs, key, file.path);
   if (std::holds_alternative<TensorFile>(spec.data)) {
@@ -171,12 +212,31 @@ Tensor load_tensor(const TensorFile& file, const TensorRequest& request) {
   return realize_alone(spec, request);
 }
 
-NamedTensors load_archive(const fs::path& path) {
+NamedTensors realize_archive(const std::vector<Named<TensorSpec>>& specs,
+                             const NamedTensors& like) {
+  const NamedTensors none;
   NamedTensors tensors;
-  for (const auto& [name, spec] : load_tensor_specs(path)) {
-    tensors.push_back({name, realize_alone(spec, {.role = "tensor", .name = name})});
+  for (const Named<TensorSpec>& spec : specs) {
+    const bool is_open = !like.empty() && lacks_dtype(spec.value);
+    tensors.push_back({spec.name, realize_like(spec, is_open ? like : none, specs.size() == 1)});
   }
   return tensors;
+}
+
+NamedTensors load_archive(const fs::path& path, const NamedTensors& like) {
+  return realize_archive(load_tensor_specs(path), like);
+}
+
+bool holds_table(const fs::path& path) {
+  return format_of(read_file(path), path) == FileFormat::Table;
+}
+
+std::vector<std::string> column_names(const TensorFile& table) {
+  try {
+    return csv_column_names(std::string(read_file(table.path).text()), table.key.value_or(""));
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 void save_tensors(const fs::path& path, const NamedTensors& tensors) {

@@ -79,6 +79,11 @@ TEST_CASE("a file that is cut off anywhere is refused") {
   }
 }
 
+TEST_CASE("a member of an .npz is read, whatever the others hold") {
+  check_is_grid(member(format_sample("with_text.npz"), "grid"), DType::Int64);
+  CHECK_THROWS_WITH(load_archive(format_sample("with_text.npz")), mentions("member 'names'"));
+}
+
 TEST_CASE("a changed byte in an .npz is noticed") {
   std::string bytes(read_file(format_sample("stored.npz")).text());
   bytes[250] ^= 1;

@@ -1,10 +1,12 @@
 // graphrun convert
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "cli/commands.h"
 #include "cli/convert/relocation.h"
 #include "cli/convert/weights_beside.h"
+#include "format/arguments.h"
 #include "format/document_writer.h"
 #include "format/expression_reader.h"
 #include "format/file_format.h"
@@ -44,6 +46,13 @@ bool is_model_or_suite(const DataNode& document) {
       });
   return is_testable(document) || has_statements || document.find("imports") != nullptr ||
          (functions.is_mapping() && functions.find("dtype") == nullptr);
+}
+
+// At the top of a document, it would make that more than a mapping of names to tensors.
+bool is_telling_key(std::string_view name) {
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"outputs", "nodes", "functions", "imports", "tests", "weight_map"});
+  return std::ranges::find(kKeys, name) != kKeys.end();
 }
 
 // Leaves the parameters declared by their types.
@@ -99,14 +108,27 @@ class ConvertCommand : public Command {
   }
 
   Flags flags() override {
-    return {{Flag::Kind::Argument, "IN", "", "A model in ONNX, YAML or JSON, or a tensor file",
-             [this](const std::string& path) { input_ = path; }},
+    return {{Flag::Kind::Argument, "IN", "",
+             "A model in ONNX, YAML or JSON, a tensor file, a.npz:key or a.csv:0..3",
+             [this](const std::string& text) {
+               const TensorFile file = parse_file_source(text);
+               input_ = file.path;
+               key_ = file.key;
+             }},
             {Flag::Kind::Option, "-o,--out", "OUT",
              "The file to write; its extension names the format. A model's weights go beside it",
              [this](const std::string& path) { output_ = path; }},
             {Flag::Kind::Option, "--function", "NAME",
              "Make an ONNX graph a function of this name, for grad, vmap and imports",
-             [this](const std::string& name) { function_name_ = name; }}};
+             [this](const std::string& name) { function_name_ = name; }},
+            {Flag::Kind::Option, "--dtype", "DTYPE",
+             "The new dtype of a lone tensor, or of the floats among several",
+             [this](const std::string& name) {
+               dtype_ = parse_dtype(name);
+               if (!dtype_) {
+                 fail("expected a dtype such as float64, not '", name, "'");
+               }
+             }}};
   }
 
   ExitCode run() override {
@@ -115,6 +137,7 @@ class ConvertCommand : public Command {
     }
     const FileBytes bytes = read_file(input_);
     if (is_onnx_model(bytes, input_)) {
+      refuse_tensor_options();
       convert_onnx(*load_onnx_model(bytes, input_));
       return ExitCode::Done;
     }
@@ -125,15 +148,36 @@ class ConvertCommand : public Command {
     if (is_document(input_) || (!input_.has_extension() && is_text)) {
       const DataNode document = parse_document(std::string(bytes.text()), display_name(input_));
       if (is_model_or_suite(document)) {
+        refuse_tensor_options();
         convert_document(document);
         return ExitCode::Done;
       }
     }
-    convert_tensors(load_archive(input_));
+    convert_tensors(read_tensors());
     return ExitCode::Done;
   }
 
  private:
+  void refuse_tensor_options() const {
+    if (dtype_ || key_) {
+      fail(dtype_ ? "--dtype" : "a key", " is for a tensor file, and ", display_name(input_),
+           " is a model");
+    }
+  }
+
+  NamedTensors read_tensors() const {
+    const std::vector<Named<TensorSpec>> specs = load_chosen_specs({input_, key_});
+    NamedTensors tensors;
+    for (const auto& [name, spec] : specs) {
+      TensorRequest request{.role = "tensor", .name = name};
+      if (dtype_ && (specs.size() == 1 || is_float(realize_alone(spec, request).dtype()))) {
+        request.dtype = dtype_;
+      }
+      tensors.push_back({name, realize_alone(spec, request)});
+    }
+    return tensors;
+  }
+
   void require_document_output() const {
     if (!is_document(output_)) {
       fail(display_name(input_), " is a model, and the extension of '", output_.string(),
@@ -206,11 +250,19 @@ class ConvertCommand : public Command {
     for (const auto& [name, tensor] : tensors) {
       mapping.add(name, tensor_document({.data = tensor}, {}));
     }
-    write_document(mapping.node());
+    if (std::ranges::none_of(tensors, is_telling_key, &Named<Tensor>::name)) {
+      write_document(mapping.node());
+      return;
+    }
+    MappingBuilder wrapped;
+    wrapped.add("outputs", mapping.node());
+    write_document(wrapped.node());
   }
 
   fs::path input_;
+  std::optional<std::string> key_;
   fs::path output_;
+  std::optional<DType> dtype_;
   std::optional<std::string> function_name_;
 };
 

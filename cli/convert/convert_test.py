@@ -77,6 +77,13 @@ class Models(WithModels):
             self.assertNotIn(b"\x1b", self.read(file))
             self.assertEqual(self.values(f"{file} -i input_0=[3,4]"), wanted)
 
+    def test_weights_may_be_a_folder(self) -> None:
+        self.write("m.json", {"outputs": ["w"]})
+        self.write("w.json", {"w": [3.0]})
+        (self.folder / "saved").mkdir()
+        self.graphrun("convert w.json -o saved/model.safetensors")
+        self.assertEqual(self.values("m.json --weights saved"), {"w": [3.0]})
+
     def test_yaml_goes_to_json_and_back_with_its_tests(self) -> None:
         (self.folder / "moved").mkdir()
         for name in ("hello", "lstm", "actor_learner"):
@@ -110,6 +117,36 @@ class Models(WithModels):
         self.graphrun("convert table.npy -o again.csv")
         self.assertEqual(self.read("again.csv"), b"1.5,2.0\n3.0,4.0\n")
         self.check_fails("convert 1.npz -o one.npy", "one.npy")
+
+    def test_tensors_may_be_named_as_sections_are(self) -> None:
+        self.write("a.json", {"outputs": {"outputs": {"value": [1]}, "nodes": {"value": [0.5]}}})
+        self.graphrun("convert a.json -o a.yaml")
+        self.graphrun("convert a.yaml -o a.npz")
+        self.assertIn("2 agree", self.graphrun("diff a.json a.npz").stdout)
+
+    def test_a_part_of_a_file_takes_a_dtype(self) -> None:
+        self.write("a.csv", "name,t\nann,1700000001.5\n")
+        self.graphrun("convert a.csv:t --dtype float64 -o b.csv")
+        self.assertEqual(self.read("b.csv"), b"1700000001.5\n")
+        self.write("a.json", {"w": [0.1], "n": [3]})
+        self.graphrun("convert a.json --dtype float16 -o b.npz")
+        self.assertIn("float16[1]", self.graphrun("show b.npz:w").stdout)
+        self.assertIn("int64[1]", self.graphrun("show b.npz:n").stdout)
+        self.check_fails("convert a.json:w --dtype int8 -o b.npy", "0.1 does not fit int8")
+
+    def test_text_is_compared_in_the_type_of_the_other_side(self) -> None:
+        values = [[[0.1234567890123]], [[2]]]
+        self.write("a.json", {"y": {"dtype": "float64", "value": values}})
+        self.write("b.csv", "0.1234567890123\n2\n")
+        self.write("bare.json", values)
+        for pair in ("a.json b.csv", "b.csv a.json", "bare.json a.json", "a.json:y b.csv:0"):
+            self.graphrun(f"diff {pair}")
+        self.write("c.csv", "0.12345679\n2\n")
+        self.assertIn("1 of 2 elements", self.graphrun("diff a.json c.csv", 1).stdout)
+        model = {"inputs": {"y": {"file": "a.json"}}, "outputs": ["y"]}
+        self.write("m.json", model | {"tests": [{"golden": "b.csv"}]})
+        self.graphrun("test m.json")
+        self.graphrun("compare m.json --config outputs=b.csv")
 
     def test_a_failure_leaves_the_old_files_whole(self) -> None:
         self.graphrun("convert resnet_opset_11/model.onnx -o net.yaml")
@@ -230,6 +267,11 @@ class Messages(WithModels):
     def test_every_other_case_runs_as_a_graph(self) -> None:
         others = " ".join(case for case in CASES if case != "shapes_from_weights")
         self.graphrun(f"test {others} --mode graph")
+
+    def test_a_node_has_no_line_number(self) -> None:
+        command = "bench resnet_opset_11/model.onnx -i x=ones --dim N=1 --runs 1 --profile --json"
+        places = [row["statement"] for row in json.loads(self.graphrun(command).stdout)["profile"]]
+        self.assertIn("resnet_opset_11/model.onnx: MaxPool node '/MaxPool'", places)
 
     def test_a_wrong_output_fails_its_case(self) -> None:
         data = self.folder / "opset_7/test_data_set_1"

@@ -57,8 +57,9 @@ class ModelComparison {
       try {
         const TimedOutputs gotten = candidate.run(inputs, name);
         pattern.ms = gotten.ms;
-        std::ranges::move(compare_outputs(gotten.tensors, wanted.tensors, pattern, options_.rows),
-                          std::back_inserter(rows));
+        std::ranges::move(
+            compare_outputs(gotten.like(wanted), wanted.like(gotten), pattern, options_.rows),
+            std::back_inserter(rows));
         look_inside(candidate, inputs, pattern, rows, first);
       } catch (const std::exception&) {
         rows.push_back(failure_row(pattern));

@@ -191,7 +191,7 @@ class CaseRunner {
                   options_.updates_goldens ? "" : "; write it with --update")};
     }
     try {
-      NamedTensors golden = load_archive(*test_.golden);
+      NamedTensors golden = load_archive(*test_.golden, outputs);
       name_lone_tensor(golden, outputs);
       return with_prefix("against the golden: ", judge_.compare_all(outputs, golden));
     } catch (const Error& error) {

@@ -1,10 +1,17 @@
 #include "engine/verify/contestant.h"
 
+#include <algorithm>
+
 #include "engine/verify/model_cut.h"
 #include "format/model_file.h"
 #include "format/tensor_file.h"
 
 namespace graphrun {
+
+NamedTensors TimedOutputs::like(const TimedOutputs& other) const {
+  return written.empty() || !other.written.empty() ? tensors
+                                                   : realize_archive(written, other.tensors);
+}
 
 SessionMaker Contestant::sessions() const {
   SessionOptions options{.mode = configuration_.mode,
@@ -27,7 +34,12 @@ const Model& Contestant::model() {
 
 TimedOutputs Contestant::run(const NamedTensors& inputs, const std::filesystem::path& name) {
   if (configuration_.is_stored()) {
-    return {load_archive(stored_file(name))};
+    std::vector<Named<TensorSpec>> specs = load_tensor_specs(stored_file(name));
+    TimedOutputs stored{realize_archive(specs, {})};
+    if (std::ranges::any_of(specs, lacks_dtype, &Named<TensorSpec>::value)) {
+      stored.written = std::move(specs);
+    }
+    return stored;
   }
   start_afresh(inputs);
   if (configuration_.mode == Mode::Graph) {
@@ -64,14 +76,14 @@ std::filesystem::path Contestant::stored_file(const std::filesystem::path& name)
     return place;
   }
   std::filesystem::path file = place / name.filename();
-  for (const char* extension : {".npz", ".safetensors", ".npy", ".json"}) {
+  for (const char* extension : {".npz", ".safetensors", ".npy", ".json", ".csv"}) {
     if (!std::filesystem::exists(file)) {
       file.replace_extension(extension);
     }
   }
   if (!std::filesystem::exists(file)) {
     fail("'", place.string(), "' holds no outputs named ", name.stem().string(),
-         ".npz, .safetensors, .npy or .json");
+         ".npz, .safetensors, .npy, .json or .csv");
   }
   return file;
 }

@@ -8,6 +8,10 @@ namespace graphrun {
 struct TimedOutputs {
   NamedTensors tensors;
   double ms = 0;
+  std::vector<Named<TensorSpec>> written;  // the same, if a file holds any with no dtype
+
+  // What a file gives no dtype takes that of the other side.
+  NamedTensors like(const TimedOutputs& other) const;
 };
 
 // It keeps its session, and so compiles once for many inputs.

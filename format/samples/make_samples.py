@@ -32,6 +32,7 @@ def write_npy() -> None:
 
 def write_archives() -> None:
     np.savez(HERE / "stored.npz", grid=GRID, empty=np.zeros((0, 3), np.float32))
+    np.savez(HERE / "with_text.npz", names=np.array(["a", "bc"]), grid=GRID)
     np.savez_compressed(HERE / "deflated.npz", **{name: GRID.astype(name) for name in DTYPES})
     tensors = {
         "grid": torch.from_numpy(GRID).to(torch.bfloat16),
