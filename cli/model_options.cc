@@ -25,6 +25,17 @@ bool has_symbol(const Model& model, const std::string& symbol) {
   });
 }
 
+// A folder is one that transformers or timm saved.
+std::filesystem::path weights_at(const std::filesystem::path& path) {
+  std::error_code ignored;
+  for (const char* name : {"model.safetensors", "model.safetensors.index.json"}) {
+    if (!path.empty() && std::filesystem::exists(path / name, ignored)) {
+      return path / name;
+    }
+  }
+  return path;
+}
+
 void cut_to_outputs(const std::vector<std::string>& outputs, LoadedModel& loaded,
                     ModelSettings& settings) {
   const std::shared_ptr<const Model> whole = loaded.model;
@@ -106,8 +117,8 @@ void ModelOptions::add_input_flags(Flags& flags) {
         [this](const std::string& text) { settings.seed = parse_count(text, 0); }},
        list_flag("--set", "NAME=VALUE", "Override a constant", constant_arguments),
        {Flag::Kind::Option, "--weights", "FILE",
-        "Override the weights: .safetensors, its index, or .npz",
-        [this](const std::string& text) { settings.weights = text; }}});
+        "Override the weights: .safetensors, its index or folder, or .npz",
+        [this](const std::string& text) { settings.weights = weights_at(text); }}});
 }
 
 LoadedModel ModelOptions::load(Observers observers) const {
@@ -138,6 +149,15 @@ LoadedModel ModelOptions::load(Observers observers) const {
   loaded.sessions = {std::move(opened), std::move(options)};
   loaded.session = loaded.sessions.open(loaded.model);
   return loaded;
+}
+
+void refuse_to_replace(const std::filesystem::path& written, const std::filesystem::path& kept,
+                       std::string_view what) {
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(kept, ignored) &&
+      std::filesystem::equivalent(written, kept, ignored)) {
+    fail("writing '", written.string(), "' would replace ", what, "; choose another name");
+  }
 }
 
 bool names_gpu(const std::string& device) {

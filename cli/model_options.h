@@ -69,6 +69,10 @@ struct ModelOptions {
   LoadedModel load(Observers observers = {}) const;
 };
 
+// Throws if the file to write is `kept`, which `what` describes.
+void refuse_to_replace(const std::filesystem::path& written, const std::filesystem::path& kept,
+                       std::string_view what);
+
 bool names_gpu(const std::string& device);
 
 }  // namespace graphrun::cli

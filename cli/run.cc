@@ -41,7 +41,8 @@ class RunCommand : public Command {
     flags.insert(
         flags.end(),
         {switch_flag("--json", "Print the outputs whole, as JSON", as_json_),
-         text_flag("-o", "FILE", "Write the outputs: .npz, .safetensors, .json, or .npy for one",
+         text_flag("-o", "FILE",
+                   "Write the outputs: .npz, .safetensors, .json, or .npy or .csv for one",
                    output_path_),
          list_flag("--output", "NAME", "Compute only these outputs or named values",
                    model_.outputs),
@@ -66,6 +67,7 @@ class RunCommand : public Command {
     for (const std::string& path : {output_path_, parameters_path_, dump_path_}) {
       if (!path.empty()) {
         check_tensor_extension(path);
+        refuse_to_replace(path, model_.path, "the model");
       }
     }
     if (!take_part()) {

@@ -1,4 +1,4 @@
-add_library(graphrun_train_command OBJECT options.cc plot.cc resuming.cc train.cc)
+add_library(graphrun_train_command OBJECT options.cc pitfalls.cc plot.cc resuming.cc train.cc)
 graphrun_unity(graphrun_train_command)
 target_link_libraries(graphrun PRIVATE graphrun_train_command graphrun_train)
 

@@ -33,11 +33,13 @@ std::string parse_optimizer(const std::string& text) {
 // Nothing, if the text is no number and so a path.
 std::optional<double> parse_fraction(const std::string& text) {
   double fraction = 0;
-  const char* end = text.data() + text.size();
+  const bool is_percent = text.ends_with('%');
+  const char* end = text.data() + text.size() - (is_percent ? 1 : 0);
   const auto [stop, error] = std::from_chars(text.data(), end, fraction);
   if (!text.empty() && (error != std::errc() || stop != end)) {
     return std::nullopt;
   }
+  fraction /= is_percent ? 100 : 1;
   if (!(fraction > 0 && fraction < 1)) {
     fail("expected a file, or a fraction between 0 and 1 such as 0.2, not '", text, "'");
   }

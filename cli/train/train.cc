@@ -6,6 +6,7 @@
 #include "cli/json_object.h"
 #include "cli/progress.h"
 #include "cli/ranks/launcher.h"
+#include "cli/train/pitfalls.h"
 #include "cli/train/plot.h"
 #include "cli/train/resuming.h"
 #include "format/output_file.h"
@@ -39,10 +40,13 @@ class TrainCommand : public Command {
                            &Named<PlainData>::name) > 0) {
       print_note("note: --set training has no effect; it is true while fitting, and else false");
     }
+    protect_sources(options_, loaded);
     TrainingPlan plan = options_.plan(loaded);
+    note_doubtful_data(options_, loaded, plan);
     const int64_t batches_in_epoch = plan.batches_in_epoch();
     checkpoint_ = starting_point(options_, plan, loaded, *ranks_);
     Trainer trainer(loaded.model, loaded.sessions, std::move(plan), *ranks_);
+    note_decaying_statistics(options_.optimizer(), trainer.trainable_types());
     if (checkpoint_.epoch > 0) {
       resume(trainer);
     }

@@ -224,6 +224,34 @@ class Refusals(InFolder):
         self.check_fails(f"train models/digits_mlp.yaml {wrong_columns} -o w.npz", "[1797, 65]")
         self.assertEqual(list(self.folder.glob("w.npz*")), [])
 
+    def test_the_weights_replace_neither_data_nor_model(self) -> None:
+        data = self.read("data.npz")
+        self.check_fails(f"{DENSE} -o ./data.npz", "would replace the training data")
+        self.assertEqual(self.read("data.npz"), data)
+        self.write("m.json", LINE)
+        for command in ("train", "run"):
+            self.check_fails(f"{command} m.json -i x=[1] -i y=[1] -o m.json", "replace the model")
+
+    def test_columns_for_validation_are_in_the_same_places(self) -> None:
+        self.write("m.json", LINE)
+        self.write("a.csv", "x,y\n1,2\n")
+        self.write("b.txt", "y,x\n3,1\n")
+        command = "train m.json -o w.npz --lr 0 --validate b.txt"
+        self.check_fails(f"{command} -i x=a.csv:0 -i y=a.csv:1", "'y' where a.csv has 'x'")
+        done = self.graphrun(f"{command} -i x=a.csv:x -i y=a.csv:y")
+        self.assertIn("validation  loss 9", done.stdout)
+
+    def test_likely_slips_get_a_note(self) -> None:
+        command = "train m.json -i x=[1,2] -i y=[1,2] -o w.npz"
+        self.write("m.json", LINE)
+        self.assertEqual(self.graphrun(f"{command} --validate 50% --weight-decay 1").stderr, "")
+        self.write("m.json", LINE | {"inputs": {"x": "float32[N]", "y": "float32"}})
+        self.assertIn("'y' has 2 rows too, but is not shuffled", self.graphrun(command).stderr)
+        self.write("m.json", LINE | {"params": {"w": 0.0, "norm.running_var": 1.0}})
+        self.assertIn("trainable: false", self.graphrun(f"{command} --optimizer adamw").stderr)
+        done = self.graphrun(f"{DENSE} -o w.npz --validate data.npz")
+        self.assertIn("a file of the training data", done.stderr)
+
     def test_an_error_reads_as_it_does_under_run(self) -> None:
         self.write("m.json", LINE | {"outputs": {"loss": "Reshape(w * x, (7,))"}})
         for mode in ("graph", "pynative"):
@@ -249,6 +277,8 @@ class Refusals(InFolder):
         self.write("m.json", LINE | {"outputs": {"loss": "Argmax(x)"}})
         self.check_fails("train m.json -i x=[1] -i y=[1] -o w.npz", "must be a float")
         self.check_fails("train m.json -i x=[] -i y=[] -o w.npz", "no rows")
+        self.write("m.json", LINE | {"inputs": {"x": "float32[N]", "y": "float32[None]"}})
+        self.check_fails("train m.json -i x=[1] -i y=[1] -o w.npz", "write -1 or a symbol")
 
 
 if __name__ == "__main__":

@@ -17,8 +17,16 @@ const TensorSpec* spec_named(const std::vector<Named<TensorSpec>>& specs, const 
   return found == specs.end() ? nullptr : &found->value;
 }
 
-bool is_table(const std::filesystem::path& path) {
-  return format_of_extension(path) == FileFormat::Table;
+// Columns that are chosen by their places must be in the same places.
+void check_column_order(const TensorFile& training, const std::filesystem::path& file) {
+  const std::vector<std::string> ours = column_names(training);
+  const std::vector<std::string> theirs = column_names({file, training.key});
+  for (size_t at = 0; at < std::min(ours.size(), theirs.size()); ++at) {
+    if (ours[at] != theirs[at] && contains(column_names({file}), ours[at])) {
+      fail(file.string(), " has the column '", theirs[at], "' where ", training.path.string(),
+           " has '", ours[at], "'; give both the same order, or list the columns by name");
+    }
+  }
 }
 
 // Text and generators need the dtype to be known beforehand; these have one of their own.
@@ -117,7 +125,8 @@ std::vector<Named<TensorSpec>> inputs_from_file(const Model& model,
                                                 const std::filesystem::path& file) {
   const std::vector<bool> is_sliced = sliced_inputs(model);
   std::vector<Named<TensorSpec>> stored;
-  if (!is_table(file)) {
+  const bool is_table = holds_table(file);
+  if (!is_table) {
     stored = load_tensor_specs(file);
   }
   if (stored.size() == 1 && stored[0].name.empty()) {
@@ -132,10 +141,13 @@ std::vector<Named<TensorSpec>> inputs_from_file(const Model& model,
       spec = *named;
     } else if (!is_sliced[index]) {
       continue;
-    } else if (source != nullptr && is_table(source->path) == is_table(file) &&
-               (source->key || is_table(file))) {
+    } else if (source != nullptr && holds_table(source->path) == is_table &&
+               (source->key || is_table)) {
+      if (is_table) {
+        check_column_order(*source, file);
+      }
       source->path = file;
-    } else if (is_table(file)) {
+    } else if (is_table) {
       fail("the input '", name, "' does not come from a table, so its columns in ", file.string(),
            " are not known");
     } else {

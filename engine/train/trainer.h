@@ -40,6 +40,7 @@ class Trainer {
   Metrics fit(int64_t epoch, const BatchObserver& on_batch);
   Metrics validate(int64_t epoch, const BatchObserver& on_batch);
 
+  ParameterTypes trainable_types() const { return base_->trainable_types(); }
   TrainingState state() const;
   void restore(const TrainingState& state);
 

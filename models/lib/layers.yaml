@@ -79,7 +79,13 @@ functions:
     outputs: ["linear(Reshape(mixed, x.shape), p.out_proj)"]
 
   mse_loss:
+    doc: Against an [N, 1] prediction, a target of [N] counts as [N, 1], and the reverse.
     inputs: [prediction, target]
+    nodes:
+      # Broadcasting would hold every prediction against every target.
+      - if: prediction.shape == target.shape + (1,) or target.shape == prediction.shape + (1,)
+        then:
+          - target = Reshape(target, prediction.shape)
     outputs: [ReduceMean(Square(prediction - target))]
 
   cross_entropy:

@@ -18,3 +18,9 @@ tests:
   - name: training
     set: {training: true}
     golden: expected/layers_training.outputs.npz
+  - name: mse_loss pairs a column with a flat target
+    model:
+      imports: [layers.yaml]
+      inputs: {column: [[1.0], [2.0]], flat: [1.0, 4.0]}
+      outputs: {one: "mse_loss(column, flat)", other: "mse_loss(flat, column)"}
+    expect: {one: 2, other: 2}
