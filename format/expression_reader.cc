@@ -1,6 +1,7 @@
 #include "format/expression_reader.h"
 
 #include <algorithm>
+#include <array>
 
 #include "format/lexer.h"
 #include "format/parser.h"
@@ -40,6 +41,29 @@ void check_not_mapping(const DataNode& node) {
   }
 }
 
+// Python's `for i in xs:` comes from YAML as a mapping too, and so does `y: f(x)`.
+void check_statement_habits(const DataNode& node) {
+  constexpr auto kForms = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"for ", "a loop is written with the keys 'for: i', 'in: range(3)' and 'do:'"},
+      {"while ", "a loop is written with the keys 'while: x > 0' and 'do:'"},
+      {"if ", "a branch is written with the keys 'if: x > 0', 'then:' and perhaps 'else:'"},
+  });
+  if (!node.is_mapping() || node.entries("a statement").size() != 1) {
+    return;
+  }
+  const DataNode::Entry& entry = node.entries("a statement").front();
+  for (const auto& [start, advice] : kForms) {
+    if (entry.key.starts_with(start)) {
+      fail_at(entry.key_span, advice, ", one below the other");
+    }
+  }
+  if (syntax::is_name(entry.key) && entry.value.is_text() &&
+      entry.value.span().text().find_first_of("( ") != std::string_view::npos) {
+    fail_at(entry.key_span, "unknown key '", entry.key,
+            "' in a statement; to bind that name, write '", entry.key, " = ...'");
+  }
+}
+
 }  // namespace
 
 Expression read_expression(const DataNode& node, NameTable& names) {
@@ -67,6 +91,7 @@ Formula read_formula(const DataNode& node) {
 }
 
 syntax::Bind read_binding(const DataNode& node, NameTable& names) {
+  check_statement_habits(node);
   check_not_mapping(node);
   if (node.is_mapping()) {
     node.allow_keys(
@@ -77,7 +102,17 @@ syntax::Bind read_binding(const DataNode& node, NameTable& names) {
   if (!node.is_text()) {
     node.reject("a statement", "text such as y = f(x), or a mapping with op, for, if or while");
   }
-  return parse_binding(excerpt_of(node), names);
+  try {
+    return parse_binding(excerpt_of(node), names);
+  } catch (SourceError& error) {
+    const std::string_view text = node.span().text();
+    const size_t second_line = text.find('\n');
+    if (second_line != std::string_view::npos &&
+        text.find(" = ", second_line) != std::string_view::npos) {
+      error.add_note("YAML joins these lines into one statement; begin each statement with '- '");
+    }
+    throw;
+  }
 }
 
 PlainData read_plain_data(const DataNode& node) {
@@ -124,6 +159,10 @@ std::vector<Named<PlainData>> read_named_data(const DataNode& mapping, std::stri
 }
 
 void check_name(const std::string& name, const Span& span, std::string_view role) {
+  if (!syntax::is_name(name) && span.text() == name && name.find(':') != std::string::npos) {
+    fail_at(span, "'", name, "' cannot name ", role,
+            "; if it is a key and a value, put a space after the colon");
+  }
   if (!syntax::is_name(name)) {
     fail_at(span, "'", name, "' cannot name ", role,
             ": a name has letters, digits and _, does not begin with a digit, and is no word of "

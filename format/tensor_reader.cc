@@ -93,6 +93,13 @@ void add_element(const DataNode& node, WrittenValues& values) {
   }
   const std::optional<double> non_finite =
       node.is_text() ? parse_non_finite(node.text("a value")) : std::nullopt;
+  if (!non_finite && node.is_text()) {
+    const std::string text = node.text("a value");
+    if (text.find(' ') != std::string::npos &&
+        text.find_first_not_of("0123456789.e+- ") == std::string::npos) {
+      fail_at(node.span(), "the elements of a list need commas between them, as in [1, 2]");
+    }
+  }
   if (!non_finite) {
     node.reject("an element of a tensor", "a number or bool");
   }

@@ -117,6 +117,15 @@ void fail_yaml_syntax(const Span& place, const std::string& message) {
       fail_at(part_of(line, at, 3), kSmartQuoteAdvice);
     }
   }
+  const size_t dash = text.find_first_not_of(' ');
+  if (dash + 1 == content && content < text.size() && line.begin + dash == place.begin) {
+    fail_at(part_of(line, dash, 1), "an item of a list needs a space after its '-'");
+  }
+  const bool is_about_escape =
+      message.find("escape") != kNowhere || message.find("hex") != kNowhere;
+  if (is_about_escape && text.find('\\') != kNowhere) {
+    fail_at(place, "inside double quotes, YAML reads '\\' as an escape; write paths with '/'");
+  }
   check_subscripts(line);
   const size_t key_end = text.find(": ");
   if (key_end != kNowhere && text.find_first_of("[{") > key_end &&

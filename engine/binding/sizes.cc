@@ -54,6 +54,10 @@ int64_t Sizes::size_of(const Formula& dimension) const {
     return kAnySize;
   }
   return at_span(dimension.expression.span, [&] {
+    const auto* literal = std::get_if<syntax::Literal>(&dimension.expression.form);
+    if (literal != nullptr && std::holds_alternative<syntax::None>(literal->value)) {
+      fail("a size cannot be none; for any size, write -1 or a symbol such as N");
+    }
     const int64_t size = to_integer(interpreter_.evaluate(dimension));
     if (size < kAnySize) {
       fail("a size cannot be ", size);
