@@ -2,7 +2,7 @@ doc: >
   GPT-2 of any size, on its published weights: from the ids of a prompt to the ids that follow.
   The prompt and the whole loop are one graph, whose step is compiled once. See docs/gpt2.md.
 imports: [lib/layers.yaml]
-weights: ../weights/gpt2/model.safetensors
+weights: ../weights/gpt2/model.safetensors  # from scripts/download-weights gpt2
 constants:
   new_tokens: 50
   temperature: 0  # 0 takes the likeliest token; more samples

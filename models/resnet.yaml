@@ -2,7 +2,7 @@ doc: >
   ResNet-18, or a deeper one, on the weights of timm or torchvision: from a batch of normalised
   images to their logits. See docs/resnet.md.
 imports: [lib/layers.yaml]
-weights: ../weights/resnet18/model.safetensors
+weights: ../weights/resnet18/model.safetensors  # from scripts/download-weights resnet18
 inputs:
   x: float32[N, 3, height, width]
 

@@ -2,7 +2,7 @@ doc: >
   From a photo to its five likeliest ImageNet classes: timm's preprocessing, then ResNet-18.
   See docs/resnet.md.
 imports: [resnet.yaml]
-weights: ../weights/resnet18/model.safetensors
+weights: ../weights/resnet18/model.safetensors  # from scripts/download-weights resnet18
 constants:
   size: 224
   crop: 0.95  # the share of the shorter side that the network sees
