@@ -61,6 +61,10 @@ TensorSpec parse_source(const Excerpt& source) {
   if (!is_file(text) && (text.front() == '(' || parse_number(text.substr(0, text.find(','))))) {
     fail_at(span, "a list of values needs square brackets, as in [1, 2]");
   }
+  if (is_word && file.path != "-" && !is_file(file.path)) {
+    fail_at(span, "cannot read '", text,
+            "': it names no file, and is no number, list or init such as normal");
+  }
   return {.span = span, .data = file};
 }
 

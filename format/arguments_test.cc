@@ -44,6 +44,7 @@ TEST_CASE("a file wins over what its name looks like") {
 
 TEST_CASE("a bad input says what is wrong") {
   CHECK_THROWS_WITH(type_of_input("x=normal.npy"), mentions("input 'x': cannot read 'normal.npy'"));
+  CHECK_THROWS_WITH(type_of_input("x=randn"), mentions("init such as normal"));
   CHECK_THROWS_WITH(type_of_input("x=1,2"), mentions("square brackets"));
   CHECK_THROWS_WITH(type_of_input("x="), mentions("expected values"));
   CHECK_THROWS_WITH(type_of_input("=1"), mentions("NAME=SOURCE"));

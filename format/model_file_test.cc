@@ -106,6 +106,8 @@ TEST_CASE("a model of the wrong form gets one message, at its place") {
       {"nodes:\n  y = 1\n  z = 2", "begin each statement with '- '"},
       {"nodes:\n  - y = 1\n  -z = 2\noutputs: [y]", "3:3: error: an item of a list needs a space"},
       {"inputs:\n  x:1", "a space after the colon"},
+      {"inputs:\n  x: [[1], [3]\noutputs: [x]", "2:6: error: invalid YAML: this '[' is not closed"},
+      {"inputs:\n  x: [[1], [3]", "is a ']' missing?"},
       {"inputs: {x: [1 2]}", "need commas"},
       {R"(weights: "C:\Users\a.npz")", "write paths with '/'"},
       {"nodes: [{for: i, in: x}]", "needs the key 'do'"},

@@ -95,7 +95,7 @@ void fail_unquoted_line(const Span& start, std::string_view cause) {
   fail_unquoted(rest_of_line(start), cause);
 }
 
-void fail_yaml_syntax(const Span& place, const std::string& message) {
+void fail_yaml_syntax(const Span& place, const std::string& message, const Span& bracket) {
   const Span line = line_around(place);
   const std::string_view text = line.text();
   const size_t content = std::min(text.find_first_not_of(" \t-"), text.size());
@@ -137,6 +137,10 @@ void fail_yaml_syntax(const Span& place, const std::string& message) {
   if (is_operator && text.substr(value).starts_with('[') && line.begin + value < place.begin) {
     fail_unquoted_line(part_of(line, value, 0),
                        "YAML reads the start of this as a list of its own");
+  }
+  if (bracket.source) {
+    fail_at(bracket, "invalid YAML: this '", bracket.text(),
+            "' is not closed, or a comma is missing after it");
   }
   fail_at(place, "invalid YAML: ", message);
 }

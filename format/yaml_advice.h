@@ -15,6 +15,8 @@ void check_not_split(const Span& scalar);
 [[noreturn]] void fail_unquoted_line(const Span& start, std::string_view cause);
 
 // Throws the likely cause of a syntax error at `place`, or else the library's `message`.
-[[noreturn]] void fail_yaml_syntax(const Span& place, const std::string& message);
+// `bracket` is the one that the library found no end of, if any.
+[[noreturn]] void fail_yaml_syntax(const Span& place, const std::string& message,
+                                   const Span& bracket = {});
 
 }  // namespace graphrun

@@ -4,6 +4,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <optional>
 #include <sstream>
 #include <unordered_map>
 #include <unordered_set>
@@ -57,6 +58,17 @@ class YamlEvents : public YAML::EventHandler {
     begin = std::min(begin, text_.size());
     const size_t end = std::min(begin + size, text_.size());
     return {source_, static_cast<uint32_t>(begin), static_cast<uint32_t>(end)};
+  }
+
+  // The innermost; nowhere, if all are closed.
+  Span open_bracket() const {
+    Span innermost;
+    for (const OpenCollection& collection : open_) {
+      if (collection.is_flow && collection.start.text().find_first_of("[{") == 0) {
+        innermost = collection.start;
+      }
+    }
+    return innermost;
   }
 
   void OnDocumentStart(const YAML::Mark&) override {}
@@ -126,6 +138,7 @@ class YamlEvents : public YAML::EventHandler {
   struct OpenCollection {
     YAML::anchor_t anchor;
     bool is_flow;
+    Span start;
     Subtree subtree{.height = 1};
   };
 
@@ -184,8 +197,8 @@ class YamlEvents : public YAML::EventHandler {
   }
 
   Span open(const YAML::Mark& mark, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
-    open_.push_back({anchor, style == YAML::EmitterStyle::Flow});
-    return place(content_start(mark));
+    open_.push_back({anchor, style == YAML::EmitterStyle::Flow, place(content_start(mark))});
+    return open_.back().start;
   }
 
   void close() {
@@ -209,6 +222,9 @@ class YamlEvents : public YAML::EventHandler {
       tree_.add(node);
     } else if (starts_with_smart_quote(node.span().text())) {
       fail_at(node.span(), kSmartQuoteAdvice);
+    } else if (node.is_list() && open_.back().is_flow) {
+      // So the library reads the last item of a list that the end of the text cuts off.
+      fail_at(node.span(), "a key must be text, not a list; is a ']' missing?");
     } else {
       tree_.add_key(node.is_null() ? std::string(node.span().text()) : node.text("a key"),
                     node.span());
@@ -231,10 +247,11 @@ DataNode parse_yaml(const std::shared_ptr<const Source>& source) {
   constexpr int kMaxEmptyDocuments = 100;
   std::istringstream stream(source->text());
   DataNode document(Span{source});
+  std::optional<YamlEvents> latest(source);
   try {
     YAML::Parser parser(stream);
     for (int count = 0; count < kMaxEmptyDocuments; ++count) {
-      YamlEvents events(source);
+      YamlEvents& events = latest.emplace(source);
       if (!parser.HandleNextDocument(events)) {
         return document;
       }
@@ -248,7 +265,9 @@ DataNode parse_yaml(const std::shared_ptr<const Source>& source) {
       document = events.root();
     }
   } catch (const YAML::Exception& error) {
-    fail_yaml_syntax(YamlEvents(source).place(std::max(error.mark.pos, 0)), error.msg);
+    const bool is_unclosed = error.msg.ends_with("flow not found");
+    fail_yaml_syntax(latest->place(std::max(error.mark.pos, 0)), error.msg,
+                     is_unclosed ? latest->open_bracket() : Span());
   }
   fail(source->name(), " is invalid YAML: it has a stray comma outside any [] or {}");
 }

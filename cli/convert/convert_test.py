@@ -148,6 +148,14 @@ class Models(WithModels):
         self.graphrun("test m.json")
         self.graphrun("compare m.json --config outputs=b.csv")
 
+    def test_a_folder_of_inputs_may_hold_tables(self) -> None:
+        self.write("m.json", {"inputs": {"x": "float32[N, 2]"}, "outputs": {"y": "x * 2"}})
+        for folder, text in (("in", "a;b\n1,5;2\n"), ("out", "3,4\n")):
+            (self.folder / folder).mkdir()
+            self.write(f"{folder}/a.csv", text)
+        done = self.graphrun("compare m.json --input-dir in --config outputs=out")
+        self.assertIn("3 agree, 0 differ", done.stdout)
+
     def test_a_failure_leaves_the_old_files_whole(self) -> None:
         self.graphrun("convert resnet_opset_11/model.onnx -o net.yaml")
         (self.folder / "cut.onnx").write_bytes(self.read("scan/model.onnx")[:200])
