@@ -73,6 +73,7 @@ class RunCommand : public Command {
     if (!take_part()) {
       return ExitCode::Done;
     }
+    check_folders();
     ValueWatcher watcher(!dump_path_.empty(), checks_finite_);
     Trace trace;
     model_.slices_inputs = batch_size_ > 0;
@@ -108,6 +109,18 @@ class RunCommand : public Command {
   }
 
  private:
+  // Now, and not after a long run. Only a path that must fail is opened, since it may be a pipe.
+  void check_folders() const {
+    for (const std::string& path : {output_path_, parameters_path_, dump_path_, trace_path_}) {
+      const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+      std::error_code ignored;
+      const bool is_missing = !folder.empty() && !std::filesystem::exists(folder, ignored);
+      if (is_missing && graph_folder_.empty() && job_ranks().is_first()) {
+        const OutputFile never_committed(path);
+      }
+    }
+  }
+
   // Whether this rank has work.
   bool take_part() {
     if (batch_size_ == 0 || !dump_path_.empty() || !trace_path_.empty() || !graph_folder_.empty()) {

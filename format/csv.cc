@@ -33,6 +33,11 @@ size_t find_column(const CsvText& file, const CsvLayout& layout, std::string_vie
   if (const std::optional<size_t> column = named_column(layout, word)) {
     return *column;
   }
+  const std::string lower = lower_case(word);
+  const auto differs_in_case = [&](const std::string& name) { return lower_case(name) == lower; };
+  if (std::ranges::count_if(layout.names, differs_in_case) == 1) {
+    return std::ranges::find_if(layout.names, differs_in_case) - layout.names.begin();
+  }
   std::string hint = did_you_mean(word, layout.names);
   if (place == nullptr && word.find_first_not_of("0123456789:-") == std::string_view::npos) {
     hint = "; a range is written with both its ends, as in 0..3";
@@ -68,6 +73,11 @@ std::vector<std::string> split_classes(std::string_view list) {
 // Without the classes.
 std::string_view columns_in(std::string_view list) {
   return list.substr(0, list.find('='));
+}
+
+CsvHints hints_for(std::string_view list, std::optional<int64_t> width) {
+  const std::string_view columns = columns_in(list);
+  return {columns, width, list.substr(std::min(columns.size() + 1, list.size()))};
 }
 
 ChosenColumns choose_columns(const CsvText& file, const CsvLayout& layout, std::string_view list) {
@@ -299,7 +309,7 @@ Tensor parse_csv(std::string bytes, std::string name, std::string_view columns,
     fail(file.name, " is not a text file, nor any tensor file that graphrun knows");
   }
   const std::optional<Shape>& wanted = request.shape ? request.shape : request.declared_shape;
-  const CsvLayout layout = find_layout(file, {columns_in(columns), row_size(wanted)});
+  const CsvLayout layout = find_layout(file, hints_for(columns, row_size(wanted)));
   const ChosenColumns chosen = choose_columns(file, layout, columns);
   const CsvCells cells(file, layout, chosen);
 
@@ -328,7 +338,7 @@ Tensor parse_csv(std::string bytes, std::string name, std::string_view columns,
 
 std::vector<std::string> csv_column_names(std::string bytes, std::string_view columns) {
   const CsvText file{"", from_windows_1252(normalize_text(std::move(bytes)))};
-  const CsvLayout layout = find_layout(file, {columns_in(columns)});
+  const CsvLayout layout = find_layout(file, hints_for(columns, std::nullopt));
   std::vector<std::string> names;
   for (size_t column : choose_columns(file, layout, columns).places) {
     if (column < layout.names.size()) {

@@ -112,8 +112,11 @@ class LayoutFinder {
     while (start < sample_.size() && is_above_data(start)) {
       ++start;
     }
+    if (sample_.empty()) {
+      fail(file_.name, " is empty");
+    }
     if (start == sample_.size()) {
-      fail(file_.name, sample_.empty() ? " is empty" : " has no rows of numbers");
+      return find_without_numbers();
     }
     data_ = std::span(sample_).subspan(start);
     const CsvRow header = find_header(start);
@@ -154,6 +157,25 @@ class LayoutFinder {
   }
 
  private:
+  // Only the classes can tell such a table's header from its first row.
+  CsvLayout find_without_numbers() {
+    CsvRow classes;
+    CsvRows(hints_.classes, ',').next(classes);
+    const CsvRow& first = sample_.front();
+    const bool has_header = std::ranges::find_first_of(first, classes) == first.end();
+    data_ = std::span(sample_).subspan(has_header ? 1 : 0);
+    if (data_.empty()) {
+      fail(file_.name, " has no rows of numbers");
+    }
+    if (classes.empty()) {
+      fail(file_.name, " has no rows of numbers; if it holds classes, list them, as in ",
+           file_.name, ":0=cat,dog");
+    }
+    layout_.body = text_.substr(line_start(data_.front()));
+    find_columns(has_header ? first : CsvRow());
+    return layout_;
+  }
+
   size_t line_start(const CsvRow& row) const {
     return text_.substr(0, row.front().data() - text_.data()).rfind('\n') + 1;
   }

@@ -37,6 +37,7 @@ struct CsvLayout {
 struct CsvHints {
   std::string_view columns;  // as the user chose them
   std::optional<int64_t> width;
+  std::string_view classes;  // with commas between
 };
 
 CsvLayout find_layout(const CsvText& file, const CsvHints& hints);

@@ -63,6 +63,8 @@ TEST_CASE("what pandas and NumPy write is read") {
 
 TEST_CASE("columns are chosen by name, number and range") {
   CHECK(csv(kFlowers, "label") == "int64[2] 0 2");
+  CHECK(csv(kFlowers, "Label") == "int64[2] 0 2");
+  CHECK(csv("x,X\n1,2\n", "X") == "int64[1] 2");
   CHECK(csv(kFlowers, "-1") == "int64[2] 0 2");
   CHECK(csv(kFlowers, "4..") == "int64[2, 1] 0 2");
   CHECK(csv(kFlowers, "1..2") == "float32[2, 2] 5.1 3.5 4.9 3.0");
@@ -85,6 +87,10 @@ TEST_CASE("classes are numbered as they are listed") {
   CHECK(csv(kFlowers, "kind=a b,iris,rose") == "int64[2] 2 0");
   CHECK(csv("5.1,rose\n4.9,\"a,b\"\n", "-1=\"a,b\",rose") == "int64[2] 1 0");
   CHECK(csv("y\n1\n-1\n", "y=-1,1") == "int64[2] 1 0");
+  CHECK(csv("kind\ndog\ncat\n", "kind=cat,dog") == "int64[2] 1 0");
+  CHECK(csv("dog\nbig cat\n", "0=big cat,dog") == "int64[2] 1 0");
+  CHECK(csv("file,kind\na.png,dog\n", "kind=cat,dog") == "int64[1] 1");
+  CHECK_THAT(csv("dog\ncat\n"), mentions("list them, as in a.csv:0=cat,dog"));
   CHECK(csv("t=0,t=1\n5,6\n", "t=1") == "int64[1] 6");
   CHECK_THAT(csv(kFlowers, "kind"), mentions("list them: a.csv:kind=a b,rose"));
   CHECK_THAT(csv(kFlowers, "kind=rose"), mentions("row 3, column 'kind': 'a b' is none of"));
