@@ -54,13 +54,16 @@ TEST_CASE_METHOD(Shell, "run counts its kernels and saves its graphs") {
   CHECK_THAT(output_of("cat g/000_*.dot"), mentions("digraph"));
 }
 
+TEST_CASE_METHOD(Shell, "a missing folder for the outputs is found before the run") {
+  write("endless.yaml", kEndlessModel);
+  check_fails("graphrun run endless.yaml -o missing/y.npz --timeout 60", 3, "cannot write");
+}
+
 TEST_CASE_METHOD(Shell, "bad input is exit 2, with one message, and writes nothing") {
   write("m.yaml", kScaleModel);
   write("typo.yaml", "inputs: {x: 1.0}\noutputs:\n  y: Relu(x)\n");
   check_fails("graphrun run typo.yaml -o y.npz", 2,
               "typo.yaml:3:6: error: unknown operator 'Relu'");
-  write("endless.yaml", kEndlessModel);
-  check_fails("graphrun run endless.yaml -o missing/y.npz --timeout 60", 3, "cannot write");
   check_fails("graphrun run missing.yaml", 2, "cannot read 'missing.yaml'");
   check_fails("graphrun run m.yaml -i x=missing.npy -o y.npz", 2, "missing.npy");
   check_fails("graphrun run m.yaml -i x=[1] -o y.txt", 2, "use .npz");
