@@ -43,6 +43,15 @@ class Fitting(InFolder):
         printed = self.graphrun(f"{command} {flags}").stderr
         return [[int(row) for row in line.split()] for line in printed.splitlines()]
 
+    def test_adam_moves_float16_weights_whose_gradients_are_tiny_or_zero(self) -> None:
+        weights = {"w": {"dtype": "float16", "value": [0, 1]}}
+        loss = "ReduceSum(w * Tensor([1e-4, 0], float16)) * x"
+        self.write("m.json", LINE | {"params": weights, "outputs": {"loss": loss}})
+        for mode in ("graph", "pynative"):
+            self.graphrun(f"train m.json -i x=[1] -i y=[1] --lr 0.25 --mode {mode} -o w.json")
+            # Adam's first step is lr times the gradient's sign.
+            self.assertEqual(json.loads(self.read("w.json"))["outputs"]["w"]["value"], [-0.25, 1])
+
     def test_each_epoch_has_every_row_in_a_new_order(self) -> None:
         batches = self.batches("--batch-size 4 --epochs 2")
         self.assertEqual([len(batch) for batch in batches], [4, 4, 2] * 2)

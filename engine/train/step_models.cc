@@ -60,6 +60,14 @@ void declare_zeros(Model& model, const std::string& group, const ParameterTypes&
   }
 }
 
+// Adam's averages: in float16 its epsilon is 0, and in bfloat16 its rate of 0.999 has no effect.
+ParameterTypes widened(ParameterTypes types) {
+  for (auto& [name, type] : types) {
+    type = size_of(type.dtype()) < 4 ? type.with_dtype(DType::Float32) : type;
+  }
+  return types;
+}
+
 // `text` ends inside `nodes`, with `grads` bound.
 std::shared_ptr<const Model> with_update(std::string text, const Optimizer& optimizer,
                                          const ParameterTypes& trainable) {
@@ -78,7 +86,7 @@ std::shared_ptr<const Model> with_update(std::string text, const Optimizer& opti
   }
   Model model = *parse_step(text + "imports: [optimizers]\n");
   for (const std::string& group : groups) {
-    declare_zeros(model, group, trainable);
+    declare_zeros(model, group, optimizer.name == "sgd" ? trainable : widened(trainable));
   }
   return std::make_shared<const Model>(std::move(model));
 }

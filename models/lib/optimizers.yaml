@@ -25,6 +25,7 @@ functions:
           - AssignSub(w, lr * (g + beta * v if nesterov else v))
 
   adam:
+    doc: For float16 weights, declare `m` and `v` as float32, or eps and small squares vanish.
     inputs: [net, grads, m, v, t, lr, betas, eps, weight_decay]
     defaults: {lr: 0.001, betas: [0.9, 0.999], eps: 1.0e-8, weight_decay: 0}
     nodes:
@@ -36,10 +37,12 @@ functions:
         in: zip(leaves(net), grads, leaves(m, all=true), leaves(v, all=true))
         do:
           - g = with_decay(g, w, weight_decay)
+          - g = g if g.dtype == square.dtype else Cast(g, square.dtype)
           - Assign(mean, beta1 * mean + (1 - beta1) * g)
           - Assign(square, beta2 * square + (1 - beta2) * g * g)
-          - spread = Sqrt(square / Cast(bias2, w.dtype)) + eps
-          - AssignSub(w, lr / Cast(bias1, w.dtype) * mean / spread)
+          - spread = Sqrt(square / Cast(bias2, square.dtype)) + eps
+          - change = lr / Cast(bias1, mean.dtype) * mean / spread
+          - AssignSub(w, change if change.dtype == w.dtype else Cast(change, w.dtype))
 
   adamw:
     doc: Adam, with a decay that shrinks the weights and leaves the gradients alone.
