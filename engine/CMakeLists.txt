@@ -20,6 +20,8 @@ add_library(graphrun_engine STATIC
   transforms/batching.cc transforms/tangents.cc transforms/tape.cc)
 target_link_libraries(graphrun_engine PUBLIC graphrun_format)
 graphrun_unity(graphrun_engine)
+# It is never part of a module, so it can reach the current builder without a call.
+target_compile_options(graphrun_engine PRIVATE -ftls-model=initial-exec)
 
 add_subdirectory(operators)
 add_subdirectory(ranks)

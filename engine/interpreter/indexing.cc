@@ -175,7 +175,9 @@ Value attribute_of(Interpreter& interpreter, const Value& object, const std::str
     return x.dtype();
   }
   if (name != "T") {
-    fail(object, " has no attribute '", name, "'; a tensor has shape, ndim, size, dtype and T");
+    fail(object, " has no attribute '", name,
+         "'; a tensor has shape, ndim, size, dtype and T, and no methods: call an operator, as in "
+         "ReduceSum(x)");
   }
   return interpreter.call("Transpose", {x});
 }

@@ -58,12 +58,13 @@ Value changed(const Value& tree, const std::function<Array(const Array&)>& chang
 }  // namespace
 
 OperatorCalls::State& OperatorCalls::state_of(const Operator& op) {
-  auto found = states_.find(&op);
-  if (found == states_.end()) {
-    State state{parse_signature(op.signature), {std::string(op.name), Call::Kind::Operator}};
-    found = states_.emplace(&op, std::move(state)).first;
+  for (const auto& [known, state] : states_) {
+    if (known == &op) {
+      return *state;
+    }
   }
-  return found->second;
+  State state{parse_signature(op.signature), {std::string(op.name), Call::Kind::Operator}};
+  return *states_.emplace_back(&op, std::make_unique<State>(std::move(state))).second;
 }
 
 void OperatorCalls::prepare(const Operator& op, const Signature& signature,

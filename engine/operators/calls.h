@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "engine/operators/operator.h"
 
 namespace graphrun {
@@ -32,7 +30,8 @@ class OperatorCalls {
   Value emit(const Operator& op, const Signature& signature, Values values);
 
   Interpreter& interpreter_;
-  std::unordered_map<const Operator*, State> states_;
+  // A model uses few operators, which a search finds sooner than a hash does.
+  std::vector<std::pair<const Operator*, std::unique_ptr<State>>> states_;
 };
 
 }  // namespace graphrun
