@@ -54,6 +54,9 @@ def close(what: str, got: NDArray[Any], want: ArrayLike) -> Verdict:
 
 
 def frugal(resident_bytes: int, weights: Path, activation_bytes: int) -> Verdict:
-    share = resident_bytes / (weights.stat().st_size + activation_bytes)
-    text = f"{resident_bytes / 1e6:.0f} MB resident at the peak, {share:.2f} times"
+    """The program's own code, which the smallest model needs too, is no copy of a weight."""
+    _, idle_bytes = measured(["run", ROOT / "models/hello.yaml"], {})
+    share = (resident_bytes - idle_bytes) / (weights.stat().st_size + activation_bytes)
+    text = f"{resident_bytes / 1e6:.0f} MB resident at the peak; less the program's "
+    text += f"{idle_bytes / 1e6:.0f} MB, that is {share:.2f} times"
     return share <= MEMORY_ALLOWANCE, f"{text} the weights and live activations"
