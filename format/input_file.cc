@@ -148,6 +148,12 @@ uint64_t FileBytes::little_endian(int64_t offset, int width) const {
   return number;
 }
 
+void FileBytes::drop_pages() const {
+  if (is_mapped) {
+    graphrun::drop_pages(buffer.get(), size);
+  }
+}
+
 Tensor FileBytes::tensor_at(int64_t offset, const TensorType& type) const {
   const Buffer shared(buffer, buffer.get() + offset);
   if (type.dtype() == DType::Bool) {

@@ -22,6 +22,8 @@ struct FileBytes {
   // The elements at `offset`, which the caller has held against the size. They are shared if they
   // are aligned, and copied if not. A large tensor of a mapped file is deferred.
   Tensor tensor_at(int64_t offset, const TensorType& type) const;
+  // What has been read of a mapped file stops counting as this process's memory.
+  void drop_pages() const;
 };
 
 // "-" is stdin. A regular file is mapped privately: writing to the buffer leaves the file alone.

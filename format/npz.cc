@@ -6,6 +6,7 @@
 #include <array>
 #include <ctime>
 #include <memory>
+#include <mutex>
 #include <unordered_set>
 
 #include "format/npy.h"
@@ -77,6 +78,38 @@ FileBytes read_member(zip_t* archive, const zip_stat_t& entry, int64_t archive_s
   return bytes;
 }
 
+// Outlives the parsing, for the members that are read again when they are needed.
+struct OpenArchive {
+  explicit OpenArchive(const FileBytes& file)
+      : bytes(file),
+        source(owned(LIBZIP(zip_source_buffer_create)(file.buffer.get(), file.size, 0, nullptr))),
+        archive(open_archive(source, ZIP_RDONLY)) {}
+
+  Tensor read(const zip_stat_t& entry) {
+    const std::scoped_lock lock(mutex);
+    const FileBytes member = read_member(archive.get(), entry, bytes.size);
+    if (member.size >= kLeastDeferredBytes) {
+      bytes.drop_pages();
+    }
+    return parse_npy(member);
+  }
+
+  FileBytes bytes;
+  ZipSource source;
+  ZipArchive archive;
+  std::mutex mutex;
+};
+
+// The first reading finds any damage at once. Inflating twice would take too long.
+Tensor member_tensor(const std::shared_ptr<OpenArchive>& file, const zip_stat_t& entry) {
+  Tensor tensor = file->read(entry);
+  if (!file->bytes.is_mapped || entry.comp_method != ZIP_CM_STORE ||
+      tensor.type().bytes() < kLeastDeferredBytes) {
+    return tensor;
+  }
+  return Tensor::deferred(tensor.type(), [file, entry] { return file->read(entry).buffer(); });
+}
+
 // Zip stores local time, so this is the same date in every time zone.
 std::time_t fixed_date() {
   std::tm noon{.tm_hour = 12, .tm_mday = 1, .tm_year = 80, .tm_isdst = -1};
@@ -126,9 +159,8 @@ NamedTensors parse_npz(const FileBytes& bytes, const std::string& only) {
   if (bytes.size == 0) {
     fail("it is empty");
   }
-  const ZipSource source =
-      owned(LIBZIP(zip_source_buffer_create)(bytes.buffer.get(), bytes.size, 0, nullptr));
-  const ZipArchive archive = open_archive(source, ZIP_RDONLY);
+  const auto file = std::make_shared<OpenArchive>(bytes);
+  const ZipArchive& archive = file->archive;
   NamedTensors tensors;
   std::unordered_set<std::string> names;
   const bool takes_all = LIBZIP(zip_name_locate)(archive.get(), (only + ".npy").c_str(), 0) < 0;
@@ -157,7 +189,7 @@ NamedTensors parse_npz(const FileBytes& bytes, const std::string& only) {
     }
     try {
       if (takes_all || name == only) {
-        tensors.push_back({name, parse_npy(read_member(archive.get(), entry, bytes.size))});
+        tensors.push_back({name, member_tensor(file, entry)});
       }
     } catch (const Error& error) {
       fail("member '", name, "': ", error.what());

@@ -84,6 +84,17 @@ TEST_CASE("a member of an .npz is read, whatever the others hold") {
   CHECK_THROWS_WITH(load_archive(format_sample("with_text.npz")), mentions("member 'names'"));
 }
 
+TEST_CASE("a large member of an .npz takes no memory until it is needed") {
+  const ScratchFolder folder;
+  const auto path = folder.write("a.npz", "");
+  const Tensor large = Tensor::filled({DType::Float32, {100'000}}, 3.0);
+  save_tensors(path, {{"large", large}});
+  const Tensor loaded = load_archive(path).at(0).value;
+  std::filesystem::remove(path);
+  CHECK(same_bits(loaded.borrowed(), large));
+  CHECK_FALSE(loaded.is_in_memory());
+}
+
 TEST_CASE("a changed byte in an .npz is noticed") {
   std::string bytes(read_file(format_sample("stored.npz")).text());
   bytes[250] ^= 1;
