@@ -11,6 +11,10 @@ add_library(graphrun_cpu STATIC
 target_link_libraries(graphrun_cpu PUBLIC graphrun_tensor PRIVATE Threads::Threads)
 # Only Highway's headers: see instruction_sets.h.
 target_include_directories(graphrun_cpu SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIRS})
+if(GRAPHRUN_SANITIZE OR NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+  # For its assertions.
+  target_link_libraries(graphrun_cpu PRIVATE ${HIGHWAY_LINK_LIBRARIES})
+endif()
 
 # The machine's steps are tail calls, which only optimised code makes, debug builds included.
 set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS -O2)
