@@ -24,7 +24,7 @@ class Packer {
         add(item);
       }
     } else {
-      std::apply([this](const auto&... fields) { (add(fields), ...); },
+      std::apply([this](const auto&... fields) { (this->add(fields), ...); },
                  fields_of(const_cast<T&>(value)));
     }
   }
@@ -71,8 +71,9 @@ class Unpacker {
         value.push_back(take<typename T::value_type>());
       }
     } else {
-      std::apply([this]<typename... Field>(Field&... fields) { ((fields = take<Field>()), ...); },
-                 fields_of(value));
+      std::apply(
+          [this]<typename... Field>(Field&... fields) { ((fields = this->take<Field>()), ...); },
+          fields_of(value));
     }
     return value;
   }
