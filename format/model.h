@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -77,6 +79,8 @@ struct ParameterDeclaration {
   TensorSpec tensor;
   std::optional<bool> trainable;
   std::optional<Like> like;
+  // Other names under which a weights file may hold it.
+  std::vector<std::string> aliases;
 };
 
 struct QueueDeclaration {
@@ -91,6 +95,12 @@ struct QueueDeclaration {
 struct WeightsFile {
   std::filesystem::path path;  // ready to open
   Span span;
+};
+
+// What a run gives in place of tensors that an imported file stores.
+struct Replacements {
+  std::vector<std::string> input_names;
+  NamedTensors weights;
 };
 
 struct Model {
@@ -110,6 +120,12 @@ struct Model {
   std::vector<std::string> output_names;  // one for each of main.outputs
   // True for ONNX, which has no modes, so its shapes may follow from anything.
   bool may_need_pynative = false;
+  // The tensors of an imported file that are no parameters, by their names in it: those that are
+  // written into the statements, such as a shape or an epsilon, and those that nothing reads.
+  NamedTensors built_in_tensors;
+  // Empty unless the model is imported. It gives the file's model anew, with the named tensors as
+  // inputs and with other values built in; or null, if that would change nothing.
+  std::function<std::shared_ptr<const Model>(const Replacements&)> import_with;
 };
 
 }  // namespace graphrun

@@ -45,6 +45,8 @@ struct TensorSpec {
   // Each is a number, -1, a symbol or an expression of constants.
   std::optional<std::vector<Formula>> shape;
   std::variant<std::monostate, WrittenValues, TensorFile, Initializer, Tensor> data;
+  // Whether sizes with one symbol may differ, as they do in some ONNX files.
+  bool has_loose_symbols = false;
 
   bool has_data() const { return data.index() != 0; }
 };
