@@ -1,12 +1,23 @@
 #include "kernels/cuda/codegen/recipe.h"
 #include "kernels/cuda/compiler.h"
 #include "kernels/cuda/cuda_device.h"
+#include "kernels/cuda/driver.h"
 
 namespace graphrun::cuda {
 namespace {
 
+// The driver ends a GPU's context when its last user lets go, and the next one takes a good part
+// of a second to start. Tests and comparisons open a device for every case.
+void keep_context_until_exit(int ordinal) {
+  const Driver driver(link_installed);
+  CUcontext context = nullptr;
+  driver.check(driver.cuDevicePrimaryCtxRetain(&context, driver.gpu(ordinal).handle),
+               "open the GPU");
+}
+
 std::shared_ptr<Device> open_gpu(int ordinal, const DeviceOptions& options,
                                  HostAllocator allocator) {
+  keep_context_until_exit(ordinal);
   return make_cuda_device(
       {link_installed, ordinal, options.max_memory, default_cache_folder(), allocator});
 }
