@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -37,8 +38,13 @@ def needed_libraries(programs: list[Path]) -> set[Path]:
 
 
 def pack(build: Path) -> None:
-    subprocess.run(["cmake", "-S", ROOT, "-B", build, "-DGRAPHRUN_TESTS=ON"], check=True)
-    subprocess.run(["cmake", "--build", build, "--target", PROGRAM], check=True)
+    set_up = 'source scripts/common.sh && install_packages "${build_packages[@]}" catch2'
+    subprocess.run(
+        ["bash", "-c", f"{set_up} && configure -DGRAPHRUN_TESTS=ON && build {PROGRAM}"],
+        cwd=ROOT,
+        env=os.environ | {"GRAPHRUN_BUILD_DIR": str(build)},
+        check=True,
+    )
     if not (build / MODULE).exists():
         sys.exit("the CUDA module was not built: packing needs the CUDA toolkit")
     subprocess.run(["cmake", "--build", build, "--target", KERNEL_TESTS], check=True)
@@ -53,18 +59,38 @@ def pack(build: Path) -> None:
         sys.exit("that is more than 50 MB; is the build a release build?")
 
 
-def run(
-    folder: Path, name: str, arguments: Sequence[str | Path], under: Sequence[str] = ()
-) -> subprocess.CompletedProcess[str]:
-    """Runs a program of a kit or a build, perhaps under a tool."""
+def export_environment(folder: Path) -> None:
+    """Lets the programs of a kit find their libraries, and has the tests use the GPU."""
     # cuDNN is no part of the toolkit, but comes with PyTorch.
     from_pytorch = [path for site in sys.path for path in sorted(Path(site).glob("nvidia/*/lib"))]
     inherited = filter(None, [os.environ.get("LD_LIBRARY_PATH")])
-    environment = os.environ | {
-        "LD_LIBRARY_PATH": ":".join(map(str, [folder, *inherited, *from_pytorch])),
-        "GRAPHRUN_TEST_ON_GPU": "1",
-    }
-    command = [*under, folder / name, *arguments]
-    return subprocess.run(
-        command, cwd=ROOT, env=environment, capture_output=True, text=True, check=False
-    )
+    os.environ["LD_LIBRARY_PATH"] = ":".join(map(str, [*from_pytorch, *inherited, folder]))
+    os.environ["GRAPHRUN_TEST_ON_GPU"] = "1"
+
+
+class Step:
+    """One part of the check. Its programs share a time limit, and write straight to its log."""
+
+    def __init__(self, name: str, folder: Path, device: str, logs: Path, seconds: float) -> None:
+        self.name = name
+        self.folder = folder
+        self.device = device
+        self.deadline = time.monotonic() + seconds
+        logs.mkdir(parents=True, exist_ok=True)
+        self.log = logs / f"{name}.log"
+        self.log.write_text("")
+
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def run(
+        self, program: str, arguments: Sequence[str | Path], under: Sequence[str] = ()
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs a program of a kit or a build, perhaps under a tool. stdout includes stderr."""
+        limit = ["timeout", "--verbose", "--kill-after=5", f"{max(self.seconds_left(), 1):.0f}"]
+        command = [*limit, *under, self.folder / program, *arguments]
+        start = self.log.stat().st_size
+        with self.log.open("a") as log:
+            code = subprocess.call(command, cwd=ROOT, stdout=log, stderr=log)
+        printed = self.log.read_bytes()[start:].decode(errors="replace")
+        return subprocess.CompletedProcess(command, code, printed)

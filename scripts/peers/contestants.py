@@ -88,8 +88,9 @@ class Machine:
 class Peer:
     """A worker that lives for the whole run, and is stopped between questions, so it cannot spin."""
 
-    def __init__(self, name: str, folder: Path, log: Path) -> None:
+    def __init__(self, name: str, folder: Path, log: Path, worker: str = "peers.worker") -> None:
         self.name = name
+        self.worker = worker
         self.folder = folder
         self.log = log
         self.process: subprocess.Popen[str] | None = None
@@ -100,14 +101,14 @@ class Peer:
             python = os.environ.get("GRAPHRUN_MINDSPORE_PYTHON") or python
         with self.log.open("a") as log:
             return subprocess.Popen(
-                [python, "-m", "peers.worker", self.name],
+                [python, "-m", self.worker, self.name],
                 cwd=self.folder,
                 env=os.environ | KEEP_FREED_MEMORY,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
-                preexec_fn=os.setpgrp,  # noqa: PLW1509 - this process has no threads that lock
+                process_group=0,
             )
 
     def ask(self, *question: object) -> Any:

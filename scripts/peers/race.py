@@ -51,6 +51,22 @@ def disagreement(name: str, ours: NDArray[Any], theirs: NDArray[Any], before: An
     return "" if error <= allowed else f"{name} differs from ours by {error:.1e}"
 
 
+def take_turns(
+    contestants: Mapping[str, Contestant], result: Result, rounds: int, seconds: float
+) -> None:
+    """The best of each one's medians counts. The order turns round, so none is always first."""
+    names = list(contestants)
+    for _ in range(rounds):
+        for name in [name for name in names if name not in result.absent]:
+            try:
+                ms = contestants[name].turn(seconds)
+                result.ms[name] = min(ms, result.ms.get(name, ms))
+            except CannotRun as reason:
+                result.absent[name] = str(reason)
+                result.ms.pop(name, None)
+        names.reverse()
+
+
 class Track:
     def __init__(
         self, program: Path, folder: Path, peers: dict[str, Peer], rounds: int, seconds: float
@@ -62,20 +78,6 @@ class Track:
         self.seconds = seconds
         self.limits = Machine.build(folder)
         self.their_results = folder / "theirs.npz"
-
-    def take_turns(self, contestants: Mapping[str, Contestant], result: Result) -> Result:
-        """The best of each one's medians counts. The order turns round, so none is always first."""
-        names = list(contestants)
-        for _ in range(self.rounds):
-            for name in [name for name in names if name not in result.absent]:
-                try:
-                    ms = contestants[name].turn(self.seconds)
-                    result.ms[name] = min(ms, result.ms.get(name, ms))
-                except CannotRun as reason:
-                    result.absent[name] = str(reason)
-                    result.ms.pop(name, None)
-            names.reverse()
-        return result
 
     def tensor_options(self, row: Row, tensors: Tensors) -> Command:
         options: list[str | Path] = []
@@ -135,7 +137,7 @@ class Track:
             ):
                 if text := disagreement(what, x, y, tensors[what] if what in row.parameters else 0):
                     result.absent[name], result.failed = text, True
-        self.take_turns(contestants, result)
+        take_turns(contestants, result, self.rounds, self.seconds)
         result.failed |= OURS in result.absent or "prompt" in result.absent
         # Our loop cannot start without its prompt, as the peers' loops do.
         if {OURS, "prompt"} <= set(result.ms):
@@ -166,7 +168,7 @@ class Track:
             kind: Steady([self.program, "bench", file, "--mode", mode])
             for kind, file in files.items()
         }
-        self.take_turns(contestants, result)
+        take_turns(contestants, result, self.rounds, self.seconds)
         result.failed = bool(result.absent)
         for kind in result.ms:
             result.ms[kind] *= variants.elements(name, texts[OURS]) / variants.elements(

@@ -81,10 +81,9 @@ class Worker:
             gc.enable()
 
 
-def main() -> None:
+def serve(worker: object) -> None:
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # frameworks print as they please
-    worker = Worker(sys.argv[1])
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         try:
@@ -99,4 +98,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    serve(Worker(sys.argv[1]))
