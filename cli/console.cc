@@ -7,7 +7,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 
+#include "format/mapped_files.h"
 #include "format/source.h"
 
 namespace graphrun::cli {
@@ -35,6 +37,7 @@ bool write_line(std::FILE* stream, std::string_view text) {
 }  // namespace
 
 void print_line(std::string_view text) {
+  check_mapped_files_often();
   if (!write_line(stdout, text)) {
     throw MachineError(str("cannot write to stdout: ", std::strerror(errno)));
   }
@@ -42,6 +45,13 @@ void print_line(std::string_view text) {
 
 void print_note(std::string_view text) {
   write_line(stderr, text);
+}
+
+void print_note_once(const std::string& text) {
+  static std::set<std::string> printed;
+  if (printed.insert(text).second) {
+    print_note(text);
+  }
 }
 
 std::string error_report(const std::exception& error) {

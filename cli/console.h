@@ -7,10 +7,12 @@
 
 namespace graphrun::cli {
 
-// Throws MachineError if stdout cannot take it.
+// Throws MachineError if stdout cannot take it, and Error if a mapped file has changed.
 void print_line(std::string_view text);
 
 void print_note(std::string_view text);
+// For a note that each of many sessions may give.
+void print_note_once(const std::string& text);
 // With its place and notes, coloured for stderr.
 std::string error_report(const std::exception& error);
 

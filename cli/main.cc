@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/process.h"
 #include "cli/ranks/launcher.h"
+#include "format/mapped_files.h"
 #include "kernels/tensor/error.h"
 
 namespace graphrun::cli {
@@ -20,7 +21,16 @@ ExitCode run_command(std::vector<std::string> arguments) {
     commands.push_back(make());
   }
   Command* command = parse_command_line(commands, std::move(arguments));
-  return command != nullptr ? command->run() : ExitCode::Done;
+  ExitCode code = ExitCode::Done;
+  try {
+    code = command != nullptr ? command->run() : code;
+  } catch (const std::exception&) {
+    // A file that has changed is the cause of whatever else went wrong.
+    check_mapped_files();
+    throw;
+  }
+  check_mapped_files();
+  return code;
 }
 
 // Under a launcher, any other command runs in each process by itself.

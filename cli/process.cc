@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -16,19 +17,24 @@
 
 #include "cli/command.h"
 #include "format/input_file.h"
+#include "format/mapped_files.h"
 #include "format/output_file.h"
 #include "kernels/tensor/error.h"
 
 namespace graphrun::cli {
 namespace {
 
+using namespace std::string_view_literals;
+
 // Linux keeps 128 MiB free below the stack of a running process.
 constexpr rlim_t kStackBytes = 120 << 20;
 
-[[noreturn]] void leave(ExitCode code, std::string_view message = "") {
+[[noreturn]] void leave(ExitCode code, std::string_view error = "") {
   discard_unfinished_output();
-  if (!message.empty()) {
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+  if (!error.empty()) {
+    for (std::string_view piece : {"graphrun: error: "sv, error, "\n"sv}) {
+      [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, piece.data(), piece.size());
+    }
   }
   _exit(static_cast<int>(code));
 }
@@ -37,6 +43,21 @@ void die_cleanly(int signal) {
   discard_unfinished_output();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
+}
+
+// Reading past the end of a mapped file that has been cut short raises SIGBUS.
+void report_cut_file(int signal, siginfo_t* fault, void* /*context*/) {
+  const std::string* complaint = complaint_about_address(fault->si_addr);
+  if (complaint == nullptr) {
+    die_cleanly(signal);
+    return;
+  }
+  // Several threads may fault at once.
+  static std::atomic_flag is_reported;
+  while (is_reported.test_and_set()) {
+    pause();
+  }
+  leave(ExitCode::BadInput, *complaint);
 }
 
 using TemporaryFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
@@ -62,6 +83,10 @@ void handle_signals() {
       std::signal(signal, SIG_IGN);
     }
   }
+  struct sigaction on_bus_error {};
+  on_bus_error.sa_sigaction = report_cut_file;
+  on_bus_error.sa_flags = SA_SIGINFO;
+  sigaction(SIGBUS, &on_bus_error, nullptr);
   // A write past `ulimit -f` then fails as one to a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
 }
@@ -92,8 +117,7 @@ void enlarge_thread_stacks() {
 
 void end_process_after(std::chrono::steady_clock::duration timeout) {
   std::signal(SIGALRM, [](int) {
-    leave(ExitCode::MachineCannot,
-          "graphrun: error: timeout: it ran longer than --timeout allows\n");
+    leave(ExitCode::MachineCannot, "timeout: it ran longer than --timeout allows");
   });
   alarm(std::chrono::ceil<std::chrono::seconds>(timeout).count() + 1);
 }

@@ -7,7 +7,8 @@
 
 namespace graphrun::cli {
 
-// Ctrl-C and a closed pipe become exit codes, and no signal leaves a half-written file.
+// Ctrl-C, a closed pipe and a mapped file that is cut short become exit codes, and no signal
+// leaves a half-written file.
 void handle_signals();
 
 // The interpreter recurses as deep as a model's calls do.

@@ -6,7 +6,8 @@ find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(graphrun_format STATIC
   # Text, files and places in them.
-  excerpt.cc input_file.cc natural_order.cc number.cc output_file.cc source.cc unicode.cc
+  excerpt.cc input_file.cc mapped_files.cc natural_order.cc number.cc output_file.cc source.cc
+  unicode.cc
   # YAML and JSON.
   document.cc document_writer.cc json_reader.cc tree_builder.cc yaml_advice.cc yaml_reader.cc
   # Expressions.
@@ -15,8 +16,9 @@ add_library(graphrun_format STATIC
   arguments.cc expression_reader.cc function_reader.cc library.cc model_file.cc model_writer.cc
   suite.cc tensor_reader.cc
   # Tensors.
-  csv.cc csv_layout.cc csv_rows.cc file_format.cc image.cc image_decoders.cc initializer.cc npy.cc
-  npz.cc print.cc safetensors.cc tensor_file.cc tensor_spec.cc)
+  csv.cc csv_columns.cc csv_layout.cc csv_rows.cc csv_sample.cc csv_settings.cc file_format.cc
+  image.cc image_decoders.cc initializer.cc npy.cc npz.cc numpy_dtype.cc print.cc python_literal.cc
+  safetensors.cc tensor_file.cc tensor_spec.cc weights.cc)
 graphrun_unity(graphrun_format)
 set_source_files_properties(image_decoders.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -48,8 +50,8 @@ add_subdirectory(onnx)
 graphrun_test(format_test
   SOURCES arguments_test.cc csv_test.cc document_test.cc image_test.cc library_test.cc
           model_file_test.cc model_writer_test.cc
-          natural_order_test.cc output_file_test.cc parser_test.cc print_test.cc source_test.cc
-          suite_test.cc tensor_file_test.cc tensor_spec_test.cc
+          natural_order_test.cc npy_test.cc output_file_test.cc parser_test.cc print_test.cc
+          source_test.cc suite_test.cc tensor_file_test.cc tensor_spec_test.cc
   LIBRARIES graphrun_format)
 if(GRAPHRUN_TESTS)
   graphrun_unity(format_test)

@@ -130,12 +130,13 @@ TensorFile parse_file_source(const std::string& text) {
 std::vector<Named<TensorSpec>> parse_input_arguments(const std::vector<std::string>& arguments) {
   std::vector<Named<TensorSpec>> inputs;
   for (const std::string& argument : arguments) {
-    if (argument.find('=') != std::string::npos && !is_file(argument)) {
+    const TensorFile file = parse_file_source(argument);
+    if (argument.find('=') != std::string::npos && !is_file(file.path)) {
       const Named<Excerpt> source = split_assignment(argument, "-i NAME=SOURCE or -i FILE");
       inputs.push_back({source.name, parse_typed_source(source.value)});
       continue;
     }
-    for (Named<TensorSpec>& input : load_tensor_specs(argument)) {
+    for (Named<TensorSpec>& input : load_chosen_specs(file)) {
       inputs.push_back(std::move(input));
     }
   }

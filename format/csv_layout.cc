@@ -1,85 +1,13 @@
 #include "format/csv_layout.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <span>
 
-#include "format/unicode.h"
+#include "format/csv_sample.h"
 
 namespace graphrun {
 namespace {
-
-// The first rows, by which the whole file is judged.
-using CsvSample = std::vector<CsvRow>;
-
-CsvSample sample_of(std::string_view text, char delimiter) {
-  constexpr size_t kRows = 200;
-  constexpr size_t kFewestRows = 8;
-  constexpr size_t kBytes = 1 << 18;
-  CsvSample sample;
-  CsvRows rows(text, delimiter);
-  for (CsvRow row; sample.size() < kRows && rows.next(row);) {
-    if (is_comment(row)) {
-      continue;
-    }
-    sample.push_back(row);
-    if (sample.size() >= kFewestRows && text.size() - rows.from_row().size() > kBytes) {
-      break;
-    }
-  }
-  return sample;
-}
-
-bool holds_number(std::string_view cell) {
-  return parse_cell(cell).has_value();
-}
-
-bool is_filled(std::string_view cell) {
-  return !cell.empty();
-}
-
-// A damaged or missing number, such as 12%, $5 or N/A, must not pass for a header.
-bool holds_name(std::string_view cell) {
-  const size_t lead = cell.find_first_not_of("+-.('\"$\u20ac\u00a3");
-  const bool is_like_number = lead != std::string_view::npos && is_digit(cell[lead]);
-  return !cell.empty() && !is_like_number && !holds_number(cell) && !marks_missing_value(cell);
-}
-
-bool has_only_names(const CsvRow& row) {
-  return std::ranges::any_of(row, holds_name) && std::ranges::none_of(row, holds_number);
-}
-
-// Up to the last cell that is not empty.
-size_t used_width(const CsvRow& row) {
-  return row.rend() - std::find_if(row.rbegin(), row.rend(), is_filled);
-}
-
-// Tabs and semicolons come first, since numbers may hold commas, and text spaces.
-char find_delimiter(std::string_view text) {
-  std::optional<char> partial;
-  for (char delimiter : {'\t', ';', ',', '|', ' '}) {
-    const CsvSample sample = sample_of(text, delimiter);
-    size_t rows = 0;
-    size_t split = 0;
-    size_t numeric = 0;
-    // The later half is past any title and header.
-    for (const CsvRow& row : std::span(sample).subspan(sample.size() / 2)) {
-      const auto numbers = std::ranges::count_if(row, holds_number);
-      const bool is_split = row.size() > 1 && numbers > 0;
-      rows += has_only_names(row) && sample.size() > 2 && !holds_name(sample.back()[0]) ? 0 : 1;
-      split += is_split ? 1 : 0;
-      numeric += is_split && numbers == std::ranges::count_if(row, is_filled) ? 1 : 0;
-    }
-    if (2 * numeric > rows) {
-      return delimiter;
-    }
-    if (!partial && split > 0 && 2 * split >= rows) {
-      partial = delimiter;
-    }
-  }
-  return partial.value_or(',');
-}
 
 // Whether the numbers in a row are `from`, `from` + 1, and so on: what pandas calls columns.
 bool counts_from(const CsvRow& row, int from) {
@@ -100,10 +28,22 @@ int number_at_start(const CsvRow& row) {
   return number;
 }
 
+std::string_view without_last_row(std::string_view text, char delimiter) {
+  size_t end = 0;
+  CsvRows rows(text, delimiter);
+  for (CsvRow row; rows.next(row);) {
+    end = is_comment(row) ? end : text.size() - rows.from_row().size();
+  }
+  return text.substr(0, end);
+}
+
 class LayoutFinder {
  public:
   LayoutFinder(const CsvText& file, std::string_view text, char delimiter, const CsvHints& hints)
-      : file_(file), text_(text), hints_(hints), sample_(sample_of(text, delimiter)) {
+      : file_(file),
+        text_(hints.settings.has_totals == true ? without_last_row(text, delimiter) : text),
+        hints_(hints),
+        sample_(sample_of(text_, delimiter)) {
     layout_.delimiter = delimiter;
   }
 
@@ -119,13 +59,20 @@ class LayoutFinder {
       return find_without_numbers();
     }
     data_ = std::span(sample_).subspan(start);
-    const CsvRow header = find_header(start);
-    while (start > 0 && is_damaged_record(sample_[start - 1], header)) {
+    CsvRow header = find_header(start);
+    const std::optional<bool> has_header = hints_.settings.has_header;
+    if (has_header == true && header.empty()) {
+      return below_header(start);
+    }
+    while (start > 0 && is_data_after_all(sample_[start - 1], header)) {
       --start;
+    }
+    if (has_header == false) {
+      header.clear();
     }
     layout_.body = text_.substr(line_start(sample_[start]));
     find_columns(header);
-    if (header.empty()) {
+    if (header.empty() && !has_header) {
       refuse_doubtful_first_row();
     }
     return layout_;
@@ -133,14 +80,20 @@ class LayoutFinder {
 
   // One name over 1,5 and 2,5: a column with decimal commas, or a title over two columns?
   bool has_one_column_with_commas() const {
-    const auto is_decimal = [](const CsvRow& row) {
-      const char* end = row.back().data() + row.back().size();
-      return used_width(row) == row.size() && holds_number({row.front().data(), end});
+    const bool is_stated = hints_.settings.decimal_mark == ',';
+    const auto is_decimal = [&](const CsvRow& row) {
+      const std::string_view line(row.front().data(), row.back().data() + row.back().size());
+      return used_width(row) == row.size() &&
+             (is_stated ? parse_cell_with_mark(line, ',') : parse_cell(line));
     };
     const auto is_pair = [](const CsvRow& row) { return row.size() == 2; };
     const auto data = std::ranges::find_if_not(sample_, has_only_names);
-    if (data == sample_.begin() || data[-1].size() != 1 || hints_.width == 2 ||
-        !std::all_of(data, sample_.end(), is_decimal) ||
+    if (is_stated) {
+      return (data == sample_.begin() || data[-1].size() == 1) &&
+             std::all_of(data, sample_.end(), is_decimal);
+    }
+    if (data == sample_.begin() || data[-1].size() != 1 || hints_.settings.decimal_mark ||
+        hints_.width == 2 || !std::all_of(data, sample_.end(), is_decimal) ||
         std::none_of(data, sample_.end(), is_pair)) {
       return false;
     }
@@ -152,17 +105,36 @@ class LayoutFinder {
       return false;
     }
     file_.fail_in_row(data->front(),
-                      ": this may be one number with a decimal comma, or two numbers; put the "
-                      "line 'sep=;' (one) or 'sep=,' (two) at the top of the file");
+                      ": this may be one number with a decimal comma, or two numbers" +
+                          csv_advice("decimal=comma", "for one", "sep=comma", "for two"));
   }
 
  private:
+  // For a header that looks like data.
+  CsvLayout below_header(size_t header) {
+    data_ = std::span(sample_).subspan(header + 1);
+    if (data_.empty()) {
+      fail(file_.name, " has no rows below its header");
+    }
+    layout_.body = text_.substr(line_start(data_.front()));
+    find_columns(sample_[header]);
+    return layout_;
+  }
+
+  bool is_data_after_all(const CsvRow& row, const CsvRow& header) const {
+    if (hints_.settings.has_header == false) {
+      return !header.empty() && line_start(row) >= line_start(header);
+    }
+    return is_damaged_record(row, header);
+  }
+
   // Only the classes can tell such a table's header from its first row.
   CsvLayout find_without_numbers() {
     CsvRow classes;
     CsvRows(hints_.classes, ',').next(classes);
     const CsvRow& first = sample_.front();
-    const bool has_header = std::ranges::find_first_of(first, classes) == first.end();
+    const bool has_header = hints_.settings.has_header.value_or(
+        std::ranges::find_first_of(first, classes) == first.end());
     data_ = std::span(sample_).subspan(has_header ? 1 : 0);
     if (data_.empty()) {
       fail(file_.name, " has no rows of numbers");
@@ -316,26 +288,29 @@ class LayoutFinder {
     }
   }
 
+  static std::string header_advice() {
+    return csv_advice("header=yes", "if it is the header", "header=no", "if it is data");
+  }
+
   void refuse_doubtful_first_row() const {
     const CsvRow& row = data_.front();
     if (const std::optional<size_t> name = name_over_numbers(row)) {
-      file_.fail_in_row(row[*name], str(", ", layout_.column_text(*name - layout_.first), ": '",
-                                        row[*name], "' is not a number; if this row is the header,",
-                                        " give every column a name that is no number"));
+      file_.fail_in_row(row[*name],
+                        str(", ", layout_.column_text(*name - layout_.first), ": '", row[*name],
+                            "' is not a number, and this row may be the header", header_advice()));
     }
     if (row.size() < 2 || data_.size() < 2 || !std::ranges::all_of(row, holds_number)) {
       return;
     }
     if (counts_from(row, 0) && first_row_stands_out()) {
       file_.fail_in_row(row.front(),
-                        ": this may be data, or the numbers that pandas gives to columns; save "
-                        "the file with header=False, or write 0.0 here if it is data");
+                        ": this may be data, or the numbers that pandas gives to columns "
+                        "without header=False" +
+                            header_advice());
     }
     const int year = number_at_start(row);
     if (year >= 1800 && year <= 2100 && counts_from(row, year) && first_row_stands_out()) {
-      file_.fail_in_row(row.front(),
-                        str(": this may be data, or a header of years; remove it, or write ", year,
-                            ".0 here if it is data"));
+      file_.fail_in_row(row.front(), ": this may be data, or a header of years" + header_advice());
     }
   }
 
@@ -383,26 +358,17 @@ CsvLayout find_layout(const CsvText& file, const CsvHints& hints) {
   const std::string_view text = file.text;
   // Excel's way to state the delimiter.
   if (text.starts_with("sep=") && text.find('\n') == 5) {
-    return LayoutFinder(file, text.substr(6), text[4], hints).find();
+    return LayoutFinder(file, text.substr(6), hints.settings.delimiter.value_or(text[4]), hints)
+        .find();
+  }
+  if (hints.settings.delimiter) {
+    return LayoutFinder(file, text, *hints.settings.delimiter, hints).find();
   }
   char delimiter = find_delimiter(text);
   if (delimiter == ',' && LayoutFinder(file, text, ',', hints).has_one_column_with_commas()) {
     delimiter = ';';
   }
   return LayoutFinder(file, text, delimiter, hints).find();
-}
-
-bool marks_missing_value(std::string_view cell) {
-  constexpr auto kMissing =
-      std::to_array<std::string_view>({"NA", "N/A", "n/a", "null", "NULL", "None", "?", "-", "#N/A",
-                                       "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"});
-  return std::ranges::find(kMissing, cell) != kMissing.end();
-}
-
-bool is_comment(const CsvRow& row) {
-  const std::string_view first = row.front();
-  // Split at blanks, "# note" begins with the cell "#"; so does the header "#,age".
-  return first.starts_with("# ") || (first == "#" && (row.size() == 1 || first.data()[1] == ' '));
 }
 
 }  // namespace graphrun

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "format/csv_rows.h"
+#include "format/csv_settings.h"
 #include "format/source.h"
 
 namespace graphrun {
@@ -22,7 +23,7 @@ struct CsvText {
 
 struct CsvLayout {
   char delimiter = ',';
-  std::string_view body;  // from the first row of data on
+  std::string_view body;  // the rows of data
   // The table's columns among the cells of a row. Outside them are empty margins, and the index
   // that pandas writes.
   size_t first = 0;
@@ -38,14 +39,9 @@ struct CsvHints {
   std::string_view columns;  // as the user chose them
   std::optional<int64_t> width;
   std::string_view classes;  // with commas between
+  CsvSettings settings;
 };
 
 CsvLayout find_layout(const CsvText& file, const CsvHints& hints);
-
-// NA, #DIV/0! and the like.
-bool marks_missing_value(std::string_view cell);
-
-// As numpy.savetxt writes them. #N/A is a cell, and no comment.
-bool is_comment(const CsvRow& row);
 
 }  // namespace graphrun

@@ -27,6 +27,17 @@ std::string plain_spelling(std::string_view cell) {
   return text;
 }
 
+// The size of the separator of thousands that the text begins with, or 0.
+size_t separator_size(std::string_view text, char decimal_mark) {
+  for (std::string_view separator :
+       {decimal_mark == ',' ? "." : ",", " ", "'", "\u00a0", "\u202f", "\u2019"}) {
+    if (text.starts_with(separator)) {
+      return separator.size();
+    }
+  }
+  return 0;
+}
+
 }  // namespace
 
 bool CsvRows::ends_cell(char c) const {
@@ -115,6 +126,27 @@ std::optional<WrittenNumber> parse_cell(std::string_view cell) {
     }
   }
   return parse_number(text);
+}
+
+std::optional<WrittenNumber> parse_cell_with_mark(std::string_view cell, char decimal_mark) {
+  constexpr std::string_view kDigits = "0123456789";
+  const size_t first = std::min(cell.find_first_of(kDigits), cell.size());
+  const size_t end = std::min(cell.find_first_not_of(kDigits, first), cell.size());
+  std::string plain(cell.substr(0, end));
+  std::string_view rest = cell.substr(end);
+  const bool may_be_grouped = end > first && end - first <= 3 && cell[first] != '0' &&
+                              plain.find(decimal_mark) == std::string::npos;
+  while (may_be_grouped && separator_size(rest, decimal_mark) > 0) {
+    const std::string_view after = rest.substr(separator_size(rest, decimal_mark));
+    if (std::min(after.find_first_not_of(kDigits), after.size()) != 3) {
+      break;
+    }
+    plain += after.substr(0, 3);
+    rest = after.substr(3);
+  }
+  plain += rest;
+  const bool has_other_mark = plain.find(decimal_mark == ',' ? '.' : ',') != std::string::npos;
+  return has_other_mark ? std::nullopt : parse_cell(plain);
 }
 
 std::string cell_text(std::string_view cell) {

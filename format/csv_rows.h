@@ -38,6 +38,10 @@ class CsvRows {
 // A number with a decimal point or comma, NaN, an infinity, true or false.
 std::optional<WrittenNumber> parse_cell(std::string_view cell);
 
+// The same where the decimal mark is known, so that thousands may be set apart: by the other mark,
+// by spaces or by apostrophes.
+std::optional<WrittenNumber> parse_cell_with_mark(std::string_view cell, char decimal_mark);
+
 // A cell as text: its doubled quotes are single again.
 std::string cell_text(std::string_view cell);
 

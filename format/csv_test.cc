@@ -162,11 +162,81 @@ TEST_CASE("a table that could mean two things is refused, with the way out") {
   CHECK(csv("1,234;5\n") == "float32[1, 2] 1.234 5.0");
   CHECK_THAT(csv("0,1\n0.5,2.0\n"), mentions("header=False"));
   CHECK(csv("0,1\n2,3\n") == "int64[2, 2] 0 1 2 3");
-  CHECK_THAT(csv("price\n1,5\n2,25\n"), mentions("sep=;"));
+  CHECK_THAT(csv("price\n1,5\n2,25\n"), mentions(":decimal=comma for one, or :sep=comma for two"));
   CHECK(csv("price\n1,5\n2,25\n", "price") == "float32[2] 1.5 2.25");
   CHECK(csv("price\n1,5\n2\n") == "float32[2] 1.5 2.0");
   CHECK(csv("price\n1,5\n", "", {.declared_shape = Shape{-1}}) == "float32[1] 1.5");
   CHECK(csv("Title\n1,5\n", "", {.declared_shape = Shape{-1, 2}}) == "int64[1, 2] 1 5");
+}
+
+TEST_CASE("each refusal names the settings that settle it") {
+  struct Reading {
+    std::string setting;
+    std::string result;
+  };
+  const auto [text, columns, one, other] =
+      GENERATE(table<std::string, std::string, Reading, Reading>({
+          {"\"1,234\",5\n",
+           "",
+           {"decimal=point", "int64[1, 2] 1234 5"},
+           {"decimal=comma", "float32[1, 2] 1.234 5.0"}},
+          {"a\tb\n-1,234\t5\n",
+           "a",
+           {"decimal=point", "int64[1] -1234"},
+           {"decimal=comma", "float32[1] -1.234"}},
+          {"1.234;2,500\n",
+           "",
+           {"decimal=point", "float32[1, 2] 1.234 2500.0"},
+           {"decimal=comma", "float32[1, 2] 1234.0 2.5"}},
+          {"x,2,3\n4,5,6\n",
+           "1..2",
+           {"header=yes", "int64[1, 2] 5 6"},
+           {"header=no", "int64[2, 2] 2 3 5 6"}},
+          {"0,1\n0.5,2.0\n",
+           "",
+           {"header=yes", "float32[1, 2] 0.5 2.0"},
+           {"header=no", "float32[2, 2] 0.0 1.0 0.5 2.0"}},
+          {"Rain\n2020,2021\n0.5,1.5\n",
+           "1",
+           {"header=yes", "float32[1] 1.5"},
+           {"header=no", "float32[2] 2021.0 1.5"}},
+          {"name,n\nann,3\nbob,4\nTotal,7\n\n# end\n",
+           "n",
+           {"totals=yes", "int64[2] 3 4"},
+           {"totals=no", "int64[3] 3 4 7"}},
+          {"price\n1,5\n2,25\n",
+           "",
+           {"decimal=comma", "float32[2] 1.5 2.25"},
+           {"sep=comma", "int64[2, 2] 1 5 2 25"}},
+      }));
+  INFO(text);
+  for (const Reading& reading : {one, other}) {
+    CHECK_THAT(csv(text, columns), mentions(":" + reading.setting));
+    CHECK(csv(text, columns.empty() ? reading.setting : columns + ":" + reading.setting) ==
+          reading.result);
+  }
+}
+
+TEST_CASE("a setting of a table holds where there is no doubt too") {
+  CHECK(csv("1,2\n3,4\n", "header=yes") == "int64[1, 2] 3 4");
+  CHECK(csv("2019,2020\n3,4\n", "header=yes:2020") == "int64[1] 4");
+  CHECK(csv("a,b\n3,4\n", "header=yes") == "int64[1, 2] 3 4");
+  CHECK(csv("rose,0,1\n5,3,4\n", "1..2:header=no") == "int64[2, 2] 0 1 3 4");
+  CHECK_THAT(csv("a,b\n3,4\n", "header=no"), mentions("row 1, column 0"));
+  CHECK(csv("cat\ndog\n", "0=cat,dog:header=yes") == "int64[1] 1");
+  CHECK(csv("a,b\n1,2\nSum,2\n", "totals=yes") == "int64[1, 2] 1 2");
+  CHECK_THAT(csv("a,b\n1,2\nTotal,2\n"), mentions(":totals=yes"));
+  CHECK_THAT(csv("a,b\nx,2\nTotal,2\nMean,2\n", "b:totals=yes"), mentions("only the last row"));
+  CHECK(csv("1.234,5;2.000.000\n", "decimal=comma") == "float32[1, 2] 1234.5 2000000.0");
+  CHECK(csv("1,5\n2,25\n", "decimal=comma") == "float32[2] 1.5 2.25");
+  CHECK(csv("\"1,234.5\"\n\"7\"\n", "decimal=point") == "float32[2] 1234.5 7.0");
+  CHECK(csv("1 234,5\n", "sep=semicolon:decimal=comma") == "float32[1] 1234.5");
+  CHECK_THAT(csv("1.5;2\n", "decimal=comma"), mentions("not a number with the decimal mark ','"));
+  CHECK_THAT(csv("1,23;2\n", "decimal=point"), mentions("not a number with the decimal mark '.'"));
+  CHECK_THAT(csv("1,2\n", "header=yes"), mentions("no rows"));
+  CHECK_THAT(csv("1,2\n", "0:header=true"), mentions("write :header=yes or :header=no"));
+  CHECK_THAT(csv("1,2\n", "header=no:header=yes"), mentions("contradicts"));
+  CHECK(csv("t:1,b\n3,4\n", "t:1:totals=no") == "int64[1] 3");
 }
 
 TEST_CASE("a table is known without its extension, and written with no header") {

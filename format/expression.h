@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <variant>
@@ -29,9 +30,14 @@ class NameTable {
 
   const std::vector<std::string>& names() const { return names_; }
 
+  // A word after a dot, or a string: either may name a member of a group.
+  void note_member(const std::string& word) { members_.insert(word); }
+  const std::set<std::string>& members() const { return members_; }
+
  private:
   std::vector<std::string> names_;
   std::unordered_map<std::string, int> slots_;
+  std::set<std::string> members_;
 };
 
 // What a statement or comprehension binds: one name, or a tuple of targets.

@@ -11,6 +11,7 @@
 #include <map>
 #include <mutex>
 
+#include "format/mapped_files.h"
 #include "format/unicode.h"
 #include "kernels/tensor/error.h"
 
@@ -48,8 +49,12 @@ FileBytes map_file(const OpenFile& file, int64_t size, const fs::path& path) {
     throw MachineError(
         str("out of memory: cannot map '", path.string(), "', of ", bytes_text(size)));
   }
-  Buffer buffer(static_cast<std::byte*>(start),
-                [length](std::byte* data) { munmap(data, length); });
+  auto* const data = static_cast<std::byte*>(start);
+  auto watch = std::make_shared<MappingWatch>(path, file.descriptor, std::span(data, size));
+  Buffer buffer(data, [length, watch = std::move(watch)](std::byte* first) mutable {
+    watch.reset();
+    munmap(first, length);
+  });
   if (mmap(start, size, kAccess, kPrivate | MAP_FIXED, file.descriptor, 0) == MAP_FAILED) {
     fail_to_read(path);
   }

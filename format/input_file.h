@@ -27,6 +27,7 @@ struct FileBytes {
 };
 
 // "-" is stdin. A regular file is mapped privately: writing to the buffer leaves the file alone.
+// For changes by others, see mapped_files.h.
 // A pipe gives the same bytes each time. A Git LFS pointer is refused.
 FileBytes read_file(const std::filesystem::path& path);
 

@@ -1,74 +1,55 @@
 #include "format/npy.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <numeric>
 
-#include "kernels/tensor/error.h"
+#include "format/numpy_dtype.h"
 
 namespace graphrun {
 namespace {
 
-// NumPy has no bfloat16, and saves that of ml_dtypes as two opaque bytes.
-std::string type_code(DType dtype) {
-  if (dtype == DType::Bool) {
-    return "b1";
+// It is a Python dictionary: {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }.
+PythonLiteral parse_header(std::string_view text) {
+  try {
+    return parse_python_literal(text);
+  } catch (const Error& error) {
+    fail("the .npy header is damaged: ", error.what());
   }
-  if (dtype == DType::BFloat16) {
-    return "V2";
-  }
-  return str(is_float(dtype) ? "f" : is_unsigned(dtype) ? "u" : "i", size_of(dtype));
 }
 
-// The header is a Python dictionary: {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }.
-// Returns what follows a key.
-std::string_view field(std::string_view header, std::string_view key) {
-  const size_t colon = header.find(':', header.find(key));
-  const size_t value = header.find_first_not_of(": ", colon);
-  if (value == std::string_view::npos) {
+const PythonLiteral& field(const PythonLiteral& header, std::string_view key) {
+  const PythonLiteral* value = header.find(key);
+  if (value == nullptr) {
     fail("the .npy header has no '", key, "'");
   }
-  return header.substr(value);
+  return *value;
 }
 
-std::string_view read_descr(std::string_view header) {
-  const std::string_view value = field(header, "descr");
-  if (value.starts_with('[')) {
-    fail("it is an array of records; save each field as an array of its own");
+bool is_in_fortran_order(const PythonLiteral& header) {
+  const PythonLiteral& order = field(header, "fortran_order");
+  if (order.kind != PythonLiteral::Kind::Bool && order.kind != PythonLiteral::Kind::Integer) {
+    fail("'fortran_order' in the .npy header is neither True nor False");
   }
-  return value.substr(1, value.find(value.front(), 1) - 1);
+  return order.number != 0;
 }
 
-DType dtype_of_descr(std::string_view descr) {
-  const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-  if (code.starts_with('O')) {
-    fail("it is an array of Python objects, which is a pickle, and pickles are refused");
-  }
-  for (DType dtype : kAllDTypes) {
-    if (type_code(dtype) == code) {
-      return dtype;
-    }
-  }
-  fail("its NumPy dtype '", descr.substr(0, 20),
-       "' is not supported; use bools, integers or floats");
-}
-
-Shape read_npy_shape(std::string_view header) {
-  std::string_view rest = field(header, "shape");
+// One size may be negative, which writers of streams use for as many as the file holds.
+Shape read_npy_shape(const PythonLiteral& header, int64_t stored_count) {
+  using Kind = PythonLiteral::Kind;
+  const PythonLiteral& sizes = field(header, "shape");
+  const bool is_sequence = sizes.kind == Kind::Tuple || sizes.kind == Kind::List;
   Shape shape;
-  while (!rest.starts_with(')')) {
-    // Python 2 wrote an L after each size.
-    if (rest.find_first_of("(, L") == 0) {
-      rest.remove_prefix(1);
-      continue;
+  for (const PythonLiteral& size : is_sequence ? sizes.items : std::vector{sizes}) {
+    if (size.kind != Kind::Integer) {
+      fail("the shape in the .npy header is damaged");
     }
-    const std::from_chars_result parsed =
-        std::from_chars(rest.data(), rest.data() + rest.size(), shape.emplace_back());
-    if (parsed.ec != std::errc{}) {
-      fail("the shape in the .npy header is damaged, or past the limit of int64");
-    }
-    rest.remove_prefix(parsed.ptr - rest.data());
+    shape.push_back(std::max<int64_t>(size.number, -1));
+  }
+  if (std::ranges::count(shape, -1) == 1) {
+    int64_t& open = *std::ranges::find(shape, -1);
+    open = 1;
+    open = divide_up(stored_count, std::max<int64_t>(element_count(shape), 1));
   }
   return shape;
 }
@@ -115,25 +96,26 @@ Tensor parse_npy(const FileBytes& bytes) {
   if (data_offset > bytes.size) {
     fail("it is cut off inside its header");
   }
-  const std::string_view header = bytes.text().substr(data_offset - header_size, header_size);
-  const std::string_view descr = read_descr(header);
-  const TensorType type(dtype_of_descr(descr), read_npy_shape(header));
+  const PythonLiteral header =
+      parse_header(bytes.text().substr(data_offset - header_size, header_size));
+  const auto [dtype, is_big_endian] = read_numpy_descr(field(header, "descr"));
+  const TensorType type(dtype, read_npy_shape(header, (bytes.size - data_offset) / size_of(dtype)));
   if (type.bytes() > bytes.size - data_offset) {
     fail("it is cut off: ", type, " needs ", type.bytes(), " bytes, and it has ",
          bytes.size - data_offset);
   }
   Tensor tensor = bytes.tensor_at(data_offset, type);
-  if (descr.starts_with('>')) {
+  if (is_big_endian) {
     tensor = with_bytes_swapped(tensor);
   }
-  return field(header, "fortran_order").starts_with("True") ? from_fortran_order(tensor) : tensor;
+  return is_in_fortran_order(header) ? from_fortran_order(tensor) : tensor;
 }
 
 std::string npy_header(const TensorType& type) {
   constexpr int64_t kPrefixSize = 10;
-  std::string header = str("{'descr': '", size_of(type.dtype()) == 1 ? "|" : "<",
-                           type_code(type.dtype()), "', 'fortran_order': False, 'shape': (",
-                           join(type.shape()), type.rank() == 1 ? "," : "", "), }");
+  std::string header =
+      str("{'descr': '", numpy_descr(type.dtype()), "', 'fortran_order': False, 'shape': (",
+          join(type.shape()), type.rank() == 1 ? "," : "", "), }");
   const int64_t size = round_up(kPrefixSize + std::ssize(header) + 1, 64) - kPrefixSize;
   header.resize(size - 1, ' ');
   return str(kNpyMagic, '\1', '\0', static_cast<char>(size), static_cast<char>(size >> 8), header,

@@ -9,6 +9,7 @@ namespace graphrun {
 
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
+// Throws UnreadDType for an array that is sound, but of another kind.
 Tensor parse_npy(const FileBytes& bytes);
 
 // All that comes before the elements.

@@ -10,7 +10,7 @@
 #include <unordered_set>
 
 #include "format/npy.h"
-#include "kernels/tensor/error.h"
+#include "format/numpy_dtype.h"
 
 // A function of libzip, with the type that its header declares.
 #define LIBZIP(function) reinterpret_cast<decltype(&(function))>(libzip_symbol(#function))
@@ -91,6 +91,9 @@ struct OpenArchive {
     if (member.size >= kLeastDeferredBytes) {
       bytes.drop_pages();
     }
+    if (!std::string_view(entry.name).ends_with(".npy") && !member.text().starts_with(kNpyMagic)) {
+      throw UnreadDType("it is not a .npy file");
+    }
     return parse_npy(member);
   }
 
@@ -154,14 +157,14 @@ void copy_source(const ZipSource& source, OutputFile& file) {
 
 }  // namespace
 
-NamedTensors parse_npz(const FileBytes& bytes, const std::string& only) {
+std::vector<Named<TensorSpec>> parse_npz(const FileBytes& bytes, const std::string& only) {
   // libzip would take it for an archive with no members.
   if (bytes.size == 0) {
     fail("it is empty");
   }
   const auto file = std::make_shared<OpenArchive>(bytes);
   const ZipArchive& archive = file->archive;
-  NamedTensors tensors;
+  std::vector<Named<TensorSpec>> tensors;
   std::unordered_set<std::string> names;
   const bool takes_all = LIBZIP(zip_name_locate)(archive.get(), (only + ".npy").c_str(), 0) < 0;
   const int64_t count = LIBZIP(zip_get_num_entries)(archive.get(), 0);
@@ -189,8 +192,10 @@ NamedTensors parse_npz(const FileBytes& bytes, const std::string& only) {
     }
     try {
       if (takes_all || name == only) {
-        tensors.push_back({name, member_tensor(file, entry)});
+        tensors.push_back({name, {.data = member_tensor(file, entry)}});
       }
+    } catch (const UnreadDType& error) {
+      tensors.push_back({name, {.unread_because = error.what()}});
     } catch (const Error& error) {
       fail("member '", name, "': ", error.what());
     }

@@ -3,11 +3,13 @@
 
 #include "format/input_file.h"
 #include "format/output_file.h"
+#include "format/tensor_spec.h"
 
 namespace graphrun {
 
 // If it has a member called `only`, the others are left alone, and may hold anything.
-NamedTensors parse_npz(const FileBytes& bytes, const std::string& only = "");
+// A member of a kind that is not read has only its `unread_because`.
+std::vector<Named<TensorSpec>> parse_npz(const FileBytes& bytes, const std::string& only = "");
 void write_npz(OutputFile& file, const NamedTensors& tensors);
 
 }  // namespace graphrun

@@ -1,5 +1,6 @@
 #include "format/output_file.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -7,9 +8,11 @@
 #include <atomic>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "format/input_file.h"
+#include "format/mapped_files.h"
 #include "kernels/tensor/error.h"
 
 namespace graphrun {
@@ -22,6 +25,7 @@ std::atomic<const char*> unfinished = nullptr;
 }  // namespace
 
 OutputFile::OutputFile(const fs::path& path) : path_(path), target_(path) {
+  check_mapped_files_often();
   struct stat status {};
   const bool exists = stat(path.c_str(), &status) == 0;
   if (is_descriptor_path(path) || (exists && !S_ISREG(status.st_mode))) {
@@ -40,9 +44,8 @@ OutputFile::OutputFile(const fs::path& path) : path_(path), target_(path) {
     target_ = fs::canonical(path);
   }
   // A file with no name leaves nothing behind, even after a kill. Not every system has them.
-  const fs::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
   if (access("/proc/self/fd", F_OK) == 0) {
-    descriptor_ = open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    descriptor_ = open(folder().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
   }
   is_nameless_ = descriptor_ >= 0;
   if (!is_nameless_) {
@@ -92,7 +95,30 @@ void OutputFile::take_temporary_name(const std::function<int(const char*)>& crea
   unfinished = temporary_.c_str();
 }
 
-void OutputFile::commit() {
+fs::path OutputFile::folder() const {
+  return target_.has_parent_path() ? target_.parent_path() : ".";
+}
+
+void OutputFile::sync(int descriptor) const {
+  // Pipes, and the folders of some file systems, cannot be synced.
+  if (fsync(descriptor) != 0 && errno != EINVAL) {
+    fail_to_write();
+  }
+}
+
+void OutputFile::sync_folder() const {
+  // A folder that may be written, but not read, cannot be opened.
+  const std::unique_ptr<DIR, int (*)(DIR*)> opened(opendir(folder().c_str()), closedir);
+  if (opened) {
+    sync(dirfd(opened.get()));
+  }
+}
+
+void OutputFile::commit(Durability durability) {
+  check_mapped_files();
+  if (durability == Durability::Synced) {
+    sync(descriptor_);
+  }
   if (is_nameless_) {
     // A link cannot replace a file, as a rename can.
     const std::string self = str("/proc/self/fd/", descriptor_);
@@ -109,6 +135,9 @@ void OutputFile::commit() {
     }
     unfinished = nullptr;
     temporary_.clear();
+    if (durability == Durability::Synced) {
+      sync_folder();
+    }
   }
 }
 

@@ -9,8 +9,12 @@
 
 namespace graphrun {
 
+// A synced file outlasts a crash of the machine, at the price of waiting for the disk.
+enum class Durability : uint8_t { Cached, Synced };
+
 // A regular file is written beside its target, and renamed into place by commit(). A device or
-// pipe is written directly. Every failure is a MachineError.
+// pipe is written directly. Every failure to write is a MachineError. Nothing is written from
+// a mapped file that has changed.
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
@@ -20,10 +24,13 @@ class OutputFile {
 
   void write(std::string_view text);
   void write(std::span<const std::byte> bytes);
-  void commit();
+  void commit(Durability durability = Durability::Cached);
 
  private:
   [[noreturn]] void fail_to_write() const;
+  std::filesystem::path folder() const;
+  void sync(int descriptor) const;
+  void sync_folder() const;
   // `create` is a system call, which fails if the name is taken.
   void take_temporary_name(const std::function<int(const char*)>& create);
 

@@ -1,6 +1,26 @@
 #include "format/output_file.h"
 
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <functional>
+
 #include "format/testing.h"
+
+namespace {
+
+std::function<void(int descriptor)> on_sync;
+
+}  // namespace
+
+// It stands in front of the C library's, since only a crash would show what was synced.
+extern "C" int fsync(int descriptor) {
+  if (on_sync) {
+    on_sync(descriptor);
+  }
+  return static_cast<int>(syscall(SYS_fsync, descriptor));
+}
 
 namespace graphrun {
 
@@ -43,6 +63,21 @@ TEST_CASE("an unwritable path or a full disk is the machine's fault") {
   if (std::filesystem::is_character_file("/dev/full")) {
     CHECK_THROWS_WITH(write_file("/dev/full", "text"), mentions("No space"));
   }
+}
+
+TEST_CASE("a synced file reaches the disk before its rename, and its folder after") {
+  const ScratchFolder folder;
+  OutputFile file(folder.write("a", "old"));
+  file.write("new");
+  std::vector<std::string> events;
+  on_sync = [&](int descriptor) {
+    struct stat status {};
+    fstat(descriptor, &status);
+    events.push_back(str(S_ISDIR(status.st_mode) ? "folder, " : "file, ", folder.read("a")));
+  };
+  file.commit(Durability::Synced);
+  on_sync = nullptr;
+  CHECK(events == std::vector<std::string>{"file, old", "folder, new"});
 }
 
 }  // namespace graphrun

@@ -204,6 +204,7 @@ class Parser {
       } else if (tokens_.at("[")) {
         value.form = index(object);
       } else {
+        names_.note_member(tokens_.peek().text);
         value.form = Attribute{object, tokens_.take().text};
       }
       value.span = tokens_.span_from(first);
@@ -292,6 +293,7 @@ class Parser {
       return number_literal(token.text, span);
     }
     if (kind == Token::Kind::String) {
+      names_.note_member(token.text);
       return {span, Literal{token.text}};
     }
     if (std::optional<Literal> literal = literal_word(token.text)) {

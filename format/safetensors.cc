@@ -22,13 +22,13 @@ std::string safetensors_code(DType dtype) {
   return str(is_float(dtype) ? "F" : is_unsigned(dtype) ? "U" : "I", 8 * size_of(dtype));
 }
 
-DType dtype_of_code(const std::string& code) {
+std::optional<DType> dtype_of_code(const std::string& code) {
   for (DType dtype : kAllDTypes) {
     if (safetensors_code(dtype) == code) {
       return dtype;
     }
   }
-  fail("the dtype '", code, "' is not supported");
+  return std::nullopt;
 }
 
 std::vector<int64_t> read_sizes(const DataNode& entry, std::string_view key) {
@@ -53,29 +53,36 @@ void take_range(TakenRanges& taken, int64_t begin, int64_t end) {
   taken.emplace(begin, end);
 }
 
-Tensor read_entry(const DataNode& entry, const FileBytes& bytes, int64_t data_offset,
-                  TakenRanges& taken) {
-  const TensorType type(dtype_of_code(entry.require("dtype", "the entry").text("'dtype'")),
-                        read_sizes(entry, "shape"));
+TensorSpec read_entry(const DataNode& entry, const FileBytes& bytes, int64_t data_offset,
+                      TakenRanges& taken) {
+  const std::string code = entry.require("dtype", "the entry").text("'dtype'");
   const std::vector<int64_t> range = read_sizes(entry, "data_offsets");
-  if (range.size() != 2 || range[1] - range[0] != type.bytes()) {
-    fail("the offsets ", shape_text(range), " do not hold the ", type.bytes(), " bytes of ", type);
+  if (range.size() != 2 || range[0] > range[1]) {
+    fail("the offsets ", shape_text(range), " are no range");
   }
   if (range[1] > bytes.size - data_offset) {
     fail("the file is cut off: the data ends at byte ", range[1], " of ", bytes.size - data_offset);
   }
   take_range(taken, range[0], range[1]);
-  return bytes.tensor_at(data_offset + range[0], type);
+  const std::optional<DType> dtype = dtype_of_code(code);
+  if (!dtype) {
+    return {.unread_because = str("the dtype '", code, "' is not supported")};
+  }
+  const TensorType type(*dtype, read_sizes(entry, "shape"));
+  if (range[1] - range[0] != type.bytes()) {
+    fail("the offsets ", shape_text(range), " do not hold the ", type.bytes(), " bytes of ", type);
+  }
+  return {.data = bytes.tensor_at(data_offset + range[0], type)};
 }
 
 }  // namespace
 
-NamedTensors parse_safetensors(const FileBytes& bytes) {
+std::vector<Named<TensorSpec>> parse_safetensors(const FileBytes& bytes) {
   if (bytes.size < kPrefixSize || bytes.little_endian(0, kPrefixSize) > bytes.size - kPrefixSize) {
     fail("it is not a .safetensors file, or it is cut off inside its header");
   }
   const auto header_size = static_cast<int64_t>(bytes.little_endian(0, kPrefixSize));
-  NamedTensors tensors;
+  std::vector<Named<TensorSpec>> tensors;
   TakenRanges taken;
   std::string part = "the header";
   try {

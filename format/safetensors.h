@@ -3,10 +3,12 @@
 
 #include "format/input_file.h"
 #include "format/output_file.h"
+#include "format/tensor_spec.h"
 
 namespace graphrun {
 
-NamedTensors parse_safetensors(const FileBytes& bytes);
+// A tensor of a dtype that is not read has only its `unread_because`.
+std::vector<Named<TensorSpec>> parse_safetensors(const FileBytes& bytes);
 void write_safetensors(OutputFile& file, const NamedTensors& tensors);
 
 }  // namespace graphrun

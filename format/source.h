@@ -84,6 +84,9 @@ decltype(auto) at_span(const Span& span, Work&& work) {
 // The whole report: place, message, quoted line and notes. It has no final newline.
 std::string render(const std::exception& error, bool with_colour = false);
 
+// Counts insertions, deletions, changes and swaps of neighbours.
+size_t edit_distance(std::string_view a, std::string_view b);
+
 // "; did you mean 'ReLU'?" if a candidate is close to `word`, else "".
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates);
 

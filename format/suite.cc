@@ -51,6 +51,18 @@ void read_modes(const DataNode& modes, TestCase& test) {
   }
 }
 
+WeightsRules read_weights_rules(const DataNode& node) {
+  WeightsRules rules;
+  for (const DataNode& item : node.get("rename_weights").items("'rename_weights'")) {
+    rules.renamings.push_back(
+        at_span(item.span(), [&] { return parse_renaming(item.text("'rename_weights'")); }));
+  }
+  if (const DataNode* strict = node.find("strict_weights")) {
+    rules.is_strict = strict->boolean("'strict_weights'");
+  }
+  return rules;
+}
+
 void read_settings(const DataNode& node, TestCase& test) {
   test.inputs = node.get("inputs");
   test.constants = node.get("set");
@@ -67,6 +79,7 @@ void read_settings(const DataNode& node, TestCase& test) {
   if (const DataNode* weights = node.find("weights")) {
     test.weights = weights->path("'weights'");
   }
+  test.weights_rules = read_weights_rules(node);
   if (const DataNode* modes = node.find("modes")) {
     read_modes(*modes, test);
   }
@@ -93,9 +106,10 @@ TestCase read_case(const DataNode& node, const DataNode& shared_model, size_t nu
   if (!node.is_mapping()) {
     node.reject("a test", "a mapping");
   }
-  node.allow_keys({"name", "doc", "model", "inputs", "set", "dims", "seed", "steps", "weights",
-                   "expect", "golden", "error", "rtol", "atol", "modes"},
-                  "a test");
+  node.allow_keys(
+      {"name", "doc", "model", "inputs", "set", "dims", "seed", "steps", "weights", "expect",
+       "golden", "error", "rtol", "atol", "modes", "rename_weights", "strict_weights"},
+      "a test");
   TestCase test{.name = str("case ", number), .span = node.span(), .model = shared_model};
   if (const DataNode* name = node.find("name")) {
     test.name = name->text("'name'");

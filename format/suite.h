@@ -10,6 +10,7 @@
 
 #include "format/document.h"
 #include "format/model.h"
+#include "format/weights.h"
 
 namespace graphrun {
 
@@ -33,6 +34,7 @@ struct TestCase {
   uint64_t seed = 0;
   int64_t steps = 1;
   std::optional<std::filesystem::path> weights;
+  WeightsRules weights_rules;
   std::vector<Named<TensorSpec>> expected;
   std::optional<std::filesystem::path> golden;
   std::optional<std::string> error;

@@ -21,45 +21,57 @@ namespace fs = std::filesystem;
 
 std::atomic<bool> allows_large_files = false;
 
+// Only asking for such a tensor is an error, and nothing can use it unawares.
+void guard_unread(std::vector<Named<TensorSpec>>& specs, const fs::path& path,
+                  std::string_view noun) {
+  for (auto& [name, spec] : specs) {
+    if (!spec.unread_because.empty()) {
+      spec.unread_because = str("cannot read '", display_name(path), "': ", noun, " '", name,
+                                "': ", spec.unread_because);
+      spec.data = Tensor::deferred({DType::Float32, {}},
+                                   [reason = spec.unread_because]() -> Buffer { fail(reason); });
+    }
+  }
+}
+
 // The result may lack the tensors that are not called `needed`.
-NamedTensors parse_binary(const FileBytes& bytes, const fs::path& path,
-                          const std::string& needed = "") {
+std::vector<Named<TensorSpec>> parse_binary(const FileBytes& bytes, const fs::path& path,
+                                            const std::string& needed = "") {
   if (!allows_large_files && bytes.size > host_memory_limit()) {
     throw MachineError(str("out of memory: ", display_name(path), " holds ", bytes_text(bytes.size),
                            ", and the limit is ", bytes_text(host_memory_limit())));
   }
   const FileFormat format = format_of(bytes, path);
   if (format == FileFormat::OnnxTensor) {
-    return {parse_onnx_tensor(bytes, path)};
+    const Named<Tensor> stored = parse_onnx_tensor(bytes, path);
+    return {{stored.name, {.data = stored.value}}};
   }
   try {
-    switch (format) {
-      case FileFormat::Npy:
-        return {{"", parse_npy(bytes)}};
-      case FileFormat::Npz:
-        return parse_npz(bytes, needed);
-      case FileFormat::Image:
-        return {{"", parse_image(bytes.text())}};
-      default:
-        return parse_safetensors(bytes);
+    if (format == FileFormat::Npy || format == FileFormat::Image) {
+      const Tensor lone = format == FileFormat::Npy ? parse_npy(bytes) : parse_image(bytes.text());
+      return {{"", {.data = lone}}};
     }
+    const bool is_npz = format == FileFormat::Npz;
+    auto specs = is_npz ? parse_npz(bytes, needed) : parse_safetensors(bytes);
+    guard_unread(specs, path, is_npz ? "member" : "tensor");
+    return specs;
   } catch (const Error& error) {
     fail("cannot read '", display_name(path), "': ", error.what());
   }
 }
 
-NamedTensors load_shards(const DataNode& weight_map, const fs::path& index) {
-  std::unordered_map<std::string, std::unordered_map<std::string, Tensor>> shards;
-  NamedTensors tensors;
+std::vector<Named<TensorSpec>> load_shards(const DataNode& weight_map, const fs::path& index) {
+  std::unordered_map<std::string, std::unordered_map<std::string, TensorSpec>> shards;
+  std::vector<Named<TensorSpec>> tensors;
   for (const DataNode::Entry& entry : weight_map.entries("'weight_map'")) {
     const std::string shard_name = entry.value.text("the name of a shard");
     const auto [shard, is_new] = shards.try_emplace(shard_name);
     if (is_new) {
-      const NamedTensors content = at_span(entry.value.span(), [&] {
+      const std::vector<Named<TensorSpec>> content = at_span(entry.value.span(), [&] {
         const fs::path path = path_below(index, shard_name);
         return parse_binary(read_file(path), path);
       });
-      for (const Named<Tensor>& tensor : content) {
+      for (const Named<TensorSpec>& tensor : content) {
         shard->second.emplace(tensor.name, tensor.value);
       }
     }
@@ -70,14 +82,6 @@ NamedTensors load_shards(const DataNode& weight_map, const fs::path& index) {
     tensors.push_back({entry.key, tensor->second});
   }
   return tensors;
-}
-
-std::vector<Named<TensorSpec>> as_specs(const NamedTensors& tensors) {
-  std::vector<Named<TensorSpec>> specs;
-  for (const Named<Tensor>& tensor : tensors) {
-    specs.push_back({tensor.name, TensorSpec{.data = tensor.value}});
-  }
-  return specs;
 }
 
 // {"dtype": "int32", "value": [1]} is one tensor, while {"value": [1]} has one that is so named.
@@ -94,7 +98,7 @@ std::vector<Named<TensorSpec>> read_text_tensors(const DataNode& document, const
     fail(display_name(path), " is empty");
   }
   if (const DataNode* weight_map = document.find("weight_map")) {
-    return as_specs(load_shards(*weight_map, path));
+    return load_shards(*weight_map, path);
   }
   if (is_one_tensor(document)) {
     return {{"", read_tensor(document)}};
@@ -128,7 +132,7 @@ std::vector<Named<TensorSpec>> parse_specs(const FileBytes& bytes, const fs::pat
     case FileFormat::Document:
       return read_text_tensors(parse_document(std::string(bytes.text()), display_name(path)), path);
     default:
-      return as_specs(parse_binary(bytes, path, needed));
+      return parse_binary(bytes, path, needed);
   }
 }
 
@@ -155,6 +159,9 @@ const TensorSpec& find_member(const std::vector<Named<TensorSpec>>& specs, const
 }
 
 Tensor realize_like(const Named<TensorSpec>& named, const NamedTensors& like, bool is_lone) {
+  if (!named.value.unread_because.empty()) {
+    return std::get<Tensor>(named.value.data);
+  }
   const auto other = is_lone && like.size() == 1
                          ? like.begin()
                          : std::ranges::find(like, named.name, &Named<Tensor>::name);
@@ -206,8 +213,8 @@ Tensor load_tensor(const TensorFile& file, const TensorRequest& request) {
   if (std::holds_alternative<TensorFile>(spec.data)) {
     fail(display_name(file.path), " must hold '", key, "' itself, not name another file");
   }
-  if (const auto* tensor = std::get_if<Tensor>(&spec.data)) {
-    return *tensor;
+  if (std::holds_alternative<Tensor>(spec.data)) {
+    return realize(spec, {});
   }
   return realize_alone(spec, request);
 }
@@ -224,7 +231,13 @@ NamedTensors realize_archive(const std::vector<Named<TensorSpec>>& specs,
 }
 
 NamedTensors load_archive(const fs::path& path, const NamedTensors& like) {
-  return realize_archive(load_tensor_specs(path), like);
+  const std::vector<Named<TensorSpec>> specs = load_tensor_specs(path);
+  for (const Named<TensorSpec>& spec : specs) {
+    if (!spec.value.unread_because.empty()) {
+      fail(spec.value.unread_because);
+    }
+  }
+  return realize_archive(specs, like);
 }
 
 bool holds_table(const fs::path& path) {
@@ -239,7 +252,7 @@ std::vector<std::string> column_names(const TensorFile& table) {
   }
 }
 
-void save_tensors(const fs::path& path, const NamedTensors& tensors) {
+void save_tensors(const fs::path& path, const NamedTensors& tensors, Durability durability) {
   const FileFormat format = format_to_write(path);
   if ((format == FileFormat::Npy || format == FileFormat::Table) && tensors.size() != 1) {
     fail("'", path.string(), "' can hold one tensor, and there are ", tensors.size(),
@@ -258,7 +271,7 @@ void save_tensors(const fs::path& path, const NamedTensors& tensors) {
   } else {
     file.write(str("{\"outputs\": ", json_tensors(tensors), "}\n"));
   }
-  file.commit();
+  file.commit(durability);
 }
 
 void allow_large_mapped_files() {

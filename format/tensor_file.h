@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "format/output_file.h"
 #include "format/tensor_spec.h"
 
 namespace graphrun {
@@ -12,7 +13,8 @@ namespace graphrun {
 // holds one without a name is called "". For `like`, see realize_archive.
 NamedTensors load_archive(const std::filesystem::path& path, const NamedTensors& like = {});
 
-// The same, but values written as text stay exact until their dtype is known.
+// The same, but values written as text stay exact until their dtype is known, and a tensor of a
+// kind that is not read is an error only when it is asked for.
 std::vector<Named<TensorSpec>> load_tensor_specs(const std::filesystem::path& path);
 
 // With a key, only that tensor of the file, or those columns.
@@ -33,7 +35,8 @@ bool holds_table(const std::filesystem::path& path);
 std::vector<std::string> column_names(const TensorFile& table);
 
 // In the format that the extension names. The same tensors always give the same bytes.
-void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors);
+void save_tensors(const std::filesystem::path& path, const NamedTensors& tensors,
+                  Durability durability = Durability::Cached);
 
 // From now on, a file may be larger than the memory limit: for data that is used a slice at a time.
 void allow_large_mapped_files();

@@ -112,6 +112,9 @@ std::string subject_of(const TensorRequest& request) {
 }  // namespace
 
 Tensor realize(const TensorSpec& spec, const TensorRequest& request) {
+  if (!spec.unread_because.empty()) {
+    fail_at(spec.span, spec.unread_because);
+  }
   try {
     return match(
         spec.data, [](std::monostate) -> Tensor { fail("it has no 'value', 'file' or 'init'"); },

@@ -47,6 +47,8 @@ struct TensorSpec {
   std::variant<std::monostate, WrittenValues, TensorFile, Initializer, Tensor> data;
   // Whether sizes with one symbol may differ, as they do in some ONNX files.
   bool has_loose_symbols = false;
+  // Why this tensor of an archive cannot be read, if so. `data` then throws that when it is used.
+  std::string unread_because;
 
   bool has_data() const { return data.index() != 0; }
 };

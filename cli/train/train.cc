@@ -98,7 +98,7 @@ class TrainCommand : public Command {
     }
     // The earlier run may have ended between its two files.
     if (ranks_->is_first()) {
-      save_tensors(options_.weights_path, checkpoint_.weights());
+      save_tensors(options_.weights_path, checkpoint_.weights(), Durability::Synced);
       plot();
     }
     checkpoint_.state = {};
@@ -118,7 +118,7 @@ class TrainCommand : public Command {
     }
     checkpoint_.state = trainer.state();
     save_checkpoint(options_.state_path(), checkpoint_);
-    save_tensors(options_.weights_path, checkpoint_.weights());
+    save_tensors(options_.weights_path, checkpoint_.weights(), Durability::Synced);
     // While these share its memory, a step cannot update in place.
     checkpoint_.state = {};
     if (epoch == options_.epochs || std::chrono::steady_clock::now() >= next_plot_) {

@@ -81,13 +81,18 @@ void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkp
   add_under(all, "optimizer.", checkpoint.state.optimizer);
   OutputFile file(path);
   write_safetensors(file, all);
-  file.commit();
+  file.commit(Durability::Synced);
 }
 
 Checkpoint load_checkpoint(const std::filesystem::path& path, Ranks& ranks) {
   const FileBytes bytes = ranks.is_first() ? read_file(path) : FileBytes();
   try {
-    NamedTensors all = ranks.is_first() ? parse_safetensors(bytes) : NamedTensors();
+    NamedTensors all;
+    if (ranks.is_first()) {
+      for (const auto& [name, spec] : parse_safetensors(bytes)) {
+        all.push_back({name, realize(spec, {})});
+      }
+    }
     copy_from_first(ranks, all);
     return read_checkpoint(all);
   } catch (const Error& error) {

@@ -9,8 +9,13 @@ namespace graphrun {
 
 void fuzz(const FileBytes& bytes) {
   // Printing reads every element.
-  json_tensors(bytes.text().starts_with("PK") ? parse_npz(bytes)
-                                              : NamedTensors{{"", parse_npy(bytes)}});
+  if (!bytes.text().starts_with("PK")) {
+    json_tensors({{"", parse_npy(bytes)}});
+    return;
+  }
+  for (const auto& [name, spec] : parse_npz(bytes)) {
+    json_tensors({{name, realize(spec, {})}});
+  }
 }
 
 }  // namespace graphrun

@@ -7,7 +7,9 @@ namespace graphrun {
 
 void fuzz(const FileBytes& bytes) {
   // Printing reads every element.
-  json_tensors(parse_safetensors(bytes));
+  for (const auto& [name, spec] : parse_safetensors(bytes)) {
+    json_tensors({{name, realize(spec, {})}});
+  }
 }
 
 }  // namespace graphrun

@@ -33,6 +33,8 @@ def write_npy() -> None:
 def write_archives() -> None:
     np.savez(HERE / "stored.npz", grid=GRID, empty=np.zeros((0, 3), np.float32))
     np.savez(HERE / "with_text.npz", names=np.array(["a", "bc"]), grid=GRID)
+    with_complex = {"g.a": np.array([3, 3], np.uint8), "g.b": np.array([1j])}
+    np.savez(HERE / "with_complex.npz", allow_pickle=False, **with_complex)
     np.savez_compressed(HERE / "deflated.npz", **{name: GRID.astype(name) for name in DTYPES})
     tensors = {
         "grid": torch.from_numpy(GRID).to(torch.bfloat16),
