@@ -104,8 +104,10 @@ std::string depth_chart(std::span<const ComparisonRow> layers) {
     const ComparisonRow& layer = layers[index];
     const double x = column_middle(index, layers.size());
     const double y = scale.y_of(layer.comparison.max_abs);
+    const TensorComparison& found = layer.comparison;
     const std::string tip =
-        str(layer.output, ": ", rounded_text(layer.comparison.max_abs), "\n", layer.statement);
+        str(layer.output, ": ", found.is_measured ? rounded_text(found.max_abs) : found.problem,
+            "\n", layer.statement);
     path += str(std::lround(x), ",", std::lround(y), " ");
     marks += str("<circle r=\"3\"", coordinate("cx", x), coordinate("cy", y),
                  layer.comparison.agrees() ? "" : " class=\"bad\"", "><title>", xml_text(tip),

@@ -108,4 +108,16 @@ TEST_CASE_METHOD(Shell, "diff holds the second file against the first") {
   check_fails("graphrun diff a.json missing.npz", 2, "missing.npz");
 }
 
+TEST_CASE_METHOD(Shell, "diff gives the true errors of another dtype, and none for another shape") {
+  write("a.json", R"({"y": {"dtype": "float32", "value": [1, 2]}})");
+  write("half.json", R"({"y": {"dtype": "float16", "value": [1, 2.5]}})");
+  write("long.json", R"({"y": {"dtype": "float32", "value": [1, 2, 3]}, "z": 1})");
+  check_fails("graphrun diff a.json half.json", 1, "max abs 0.5, max rel 0.25, worst at [1]");
+  check_fails("graphrun diff a.json half.json --csv", 1, ",y,false,0.5,0.25,1,");
+  check_fails("graphrun diff a.json half.json --html /dev/stdout", 1, "<b>0.5</b>largest");
+  CHECK_THAT(sh("graphrun diff a.json long.json").out, !mentions("max abs"));
+  CHECK(sh("graphrun diff a.json long.json --jsonl | grep -c '\"max_abs\": null'").out == "2\n");
+  check_fails("graphrun diff a.json long.json --html /dev/stdout", 1, "<b>-</b>largest");
+}
+
 }  // namespace graphrun::cli

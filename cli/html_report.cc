@@ -62,10 +62,12 @@ headers.forEach((header, column) => header.addEventListener("click", () => {
 
 std::string summary_html(const ComparisonRows& rows) {
   RowCounts counts;
-  double largest = 0;
+  std::optional<double> largest;
   for (const ComparisonRow& row : rows) {
     counts.add(row);
-    largest = std::max(largest, row.comparison.max_abs);
+    if (row.comparison.is_measured) {
+      largest = std::max(largest.value_or(0), row.comparison.max_abs);
+    }
   }
   const auto card = [](const std::string& figure, const char* title, bool is_bad) {
     return str(is_bad ? "<div class=\"bad\"><b>" : "<div><b>", figure, "</b>", title, "</div>");
@@ -75,7 +77,8 @@ std::string summary_html(const ComparisonRows& rows) {
              card(to_text(counts.of(ComparisonRow::Verdict::Agrees)), "outputs agree", false),
              card(to_text(differing), "differ", differing > 0),
              card(to_text(counts.failed()), "could not run", counts.failed() > 0),
-             card(rounded_text(largest), "largest absolute error", false), "</section>\n");
+             card(largest ? rounded_text(*largest) : "-", "largest absolute error", false),
+             "</section>\n");
 }
 
 std::string depth_html(const ComparisonRows& layers) {
@@ -105,9 +108,9 @@ std::string row_html(const ComparisonRow& row) {
   const auto text = [](const std::string& content) {
     return str("<td>", xml_text(content), "</td>");
   };
-  const auto number = [&](double value) {
+  const auto number = [](double value, bool is_known) {
     return str("<td data-value=\"", std::min(value, 1e308), "\">",
-               row.has_failed() ? "" : rounded_text(value), "</td>");
+               is_known ? rounded_text(value) : "", "</td>");
   };
   const TensorComparison& found = row.comparison;
   const std::string result = row.has_failed() ? "<td class=\"bad\">error</td>"
@@ -117,9 +120,9 @@ std::string row_html(const ComparisonRow& row) {
       str(row.error, found.problem,
           row.diverged_at.empty() ? "" : "\nfirst diverges at " + row.diverged_at);
   return str("<tr>", result, text(row.model), text(row.input), text(row.config), text(row.output),
-             number(found.max_abs), number(found.max_rel),
-             number(static_cast<double>(found.mismatches)), number(row.ms), text(details),
-             "</tr>\n");
+             number(found.max_abs, found.is_measured), number(found.max_rel, found.is_measured),
+             number(static_cast<double>(found.mismatches), !row.has_failed()),
+             number(row.ms, !row.has_failed()), text(details), "</tr>\n");
 }
 
 std::string table_html(const ComparisonRows& rows) {

@@ -21,9 +21,9 @@ struct Field {
 };
 
 std::vector<Field> fields_of(const ComparisonRow& row) {
-  const auto measured = [&](auto number) { return row.has_failed() ? "" : to_text(number); };
-  const auto finite = [&](double number) {
-    return measured(std::min(number, std::numeric_limits<double>::max()));
+  const auto measured = [&](double error) {
+    const double finite = std::min(error, std::numeric_limits<double>::max());
+    return row.comparison.is_measured ? to_text(finite) : "";
   };
   const auto time = [&](double ms) { return ms > 0 ? to_text(std::round(ms * 1e6) / 1e6) : ""; };
   return {{"model", row.model, true},
@@ -31,9 +31,9 @@ std::vector<Field> fields_of(const ComparisonRow& row) {
           {"config", row.config, true},
           {"output", row.output, true},
           {"ok", to_text(row.verdict == Verdict::Agrees)},
-          {"max_abs", finite(row.comparison.max_abs)},
-          {"max_rel", finite(row.comparison.max_rel)},
-          {"mismatches", measured(row.comparison.mismatches)},
+          {"max_abs", measured(row.comparison.max_abs)},
+          {"max_rel", measured(row.comparison.max_rel)},
+          {"mismatches", row.has_failed() ? "" : to_text(row.comparison.mismatches)},
           {"diverged_at", row.diverged_at, true},
           {"error", row.error, true},
           {"ms", time(row.ms)},
@@ -82,7 +82,7 @@ void print_row_as_text(const ComparisonRow& row) {
   const TensorComparison& found = row.comparison;
   std::string line = str("  ", verdict_label(row), " ", row.config,
                          row.config.empty() || row.output.empty() ? "" : ": ", row.output);
-  if (!row.has_failed()) {
+  if (found.is_measured) {
     line +=
         str("  max abs ", rounded_text(found.max_abs), ", max rel ", rounded_text(found.max_rel),
             found.worst_at.empty() ? "" : ", worst at " + found.worst_at,
@@ -111,7 +111,10 @@ void print_rows_as_text(const ComparisonRows& rows) {
     std::vector<TableRow> table = {{"value", "max abs", "max rel", "failing", "statement"}};
     for (; row != rows.end() && row->is_layer(); ++row) {
       const TensorComparison& found = row->comparison;
-      table.push_back({row->output, rounded_text(found.max_abs), rounded_text(found.max_rel),
+      const auto figure = [&](double error) {
+        return found.is_measured ? rounded_text(error) : "-";
+      };
+      table.push_back({row->output, figure(found.max_abs), figure(found.max_rel),
                        to_text(found.mismatches), row->statement});
     }
     print_table(table, "        ");

@@ -52,13 +52,22 @@ Bounds bounds_for(const Tensor& want, const Tolerance& tolerance) {
                          : defaults.atol * std::max(1.0, root_mean_square_of_finite(want))};
 }
 
+// It holds every element of every dtype exactly, 64-bit integers too.
+using Exact = long double;
+
+Exact exact_element(const Tensor& tensor, int64_t index) {
+  return std::visit([](auto number) { return static_cast<Exact>(number); }, tensor.at(index));
+}
+
 class Tally {
  public:
   explicit Tally(Bounds bounds) : bounds_(bounds) {}
 
-  void add_float(int64_t index, double got, double want) {
+  template <typename Float>
+  void add_float(int64_t index, Float got, Float want) {
     if (std::isfinite(got) && std::isfinite(want)) {
-      add_error(index, std::fabs(got - want), std::fabs(want));
+      add_error(index, static_cast<double>(std::fabs(got - want)),
+                static_cast<double>(std::fabs(want)));
     } else if (got != want && !(std::isnan(got) && std::isnan(want))) {
       add_mismatch(index, HUGE_VAL);
     }
@@ -104,6 +113,28 @@ class Tally {
   int64_t worst_index_ = 0;
 };
 
+Tally tally_elements(const Tensor& got, const Tensor& want, Bounds bounds) {
+  Tally tally(bounds);
+  if (got.dtype() != want.dtype()) {
+    for (int64_t index = 0; index < want.count(); ++index) {
+      tally.add_float(index, exact_element(got, index), exact_element(want, index));
+    }
+    return tally;
+  }
+  with_element(want.dtype(), [&]<typename T>(T) {
+    const std::span<const T> gotten = got.elements<T>();
+    const std::span<const T> wanted = want.elements<T>();
+    for (int64_t index = 0; index < std::ssize(wanted); ++index) {
+      if constexpr (std::is_integral_v<T>) {
+        tally.add_integer(index, gotten[index], wanted[index]);
+      } else {
+        tally.add_float(index, convert<double>(gotten[index]), convert<double>(wanted[index]));
+      }
+    }
+  });
+  return tally;
+}
+
 std::string few_digits(double number) {
   return to_text(cast(number, DType::Float32), DType::Float32);
 }
@@ -120,49 +151,44 @@ std::string index_text(int64_t index, const Shape& shape) {
 
 TensorComparison compare_tensors(const Tensor& got, const Tensor& want,
                                  const Tolerance& tolerance) {
-  if (got.type() != want.type()) {
-    return {.mismatches = want.count(),
-            .problem = str("the ", got.shape() != want.shape() ? "shape" : "dtype",
-                           " differs: got ", got.type(), ", want ", want.type())};
+  const auto types = [&] { return str("got ", got.type(), ", want ", want.type()); };
+  if (got.shape() != want.shape()) {
+    return {.mismatches = want.count(), .problem = "the shape differs: " + types()};
   }
   const Bounds bounds = bounds_for(want, tolerance);
-  Tally tally(bounds);
-  with_element(want.dtype(), [&]<typename T>(T) {
-    const std::span<const T> gotten = got.elements<T>();
-    const std::span<const T> wanted = want.elements<T>();
-    for (int64_t index = 0; index < std::ssize(wanted); ++index) {
-      if constexpr (std::is_integral_v<T>) {
-        tally.add_integer(index, gotten[index], wanted[index]);
-      } else {
-        tally.add_float(index, convert<double>(gotten[index]), convert<double>(wanted[index]));
-      }
-    }
-  });
+  const Tally tally = tally_elements(got, want, bounds);
   TensorComparison result = tally.totals();
+  result.is_measured = true;
   const int64_t worst = tally.worst_index();
   if (result.mismatches > 0 || result.max_abs > 0) {
     result.worst_at = index_text(worst, want.shape());
   }
-  if (result.mismatches == 0) {
-    return result;
+  if (result.mismatches > 0) {
+    result.problem =
+        str(result.mismatches, " of ", counted(want.count(), "element"),
+            result.mismatches == 1 ? " differs" : " differ", "; at ", result.worst_at, " got ",
+            to_text(got.at(worst), got.dtype()), ", want ", to_text(want.at(worst), want.dtype()));
+    if (is_float(want.dtype())) {
+      result.problem +=
+          str(" (rtol ", few_digits(bounds.rtol), ", atol ", few_digits(bounds.atol), ")");
+    }
   }
-  result.problem =
-      str(result.mismatches, " of ", counted(want.count(), "element"),
-          result.mismatches == 1 ? " differs" : " differ", "; at ", result.worst_at, " got ",
-          to_text(got.at(worst), got.dtype()), ", want ", to_text(want.at(worst), want.dtype()));
-  if (is_float(want.dtype())) {
-    result.problem +=
-        str(" (rtol ", few_digits(bounds.rtol), ", atol ", few_digits(bounds.atol), ")");
+  if (got.dtype() != want.dtype()) {
+    const std::string agreement = result.max_abs > 0
+                                      ? "the values agree within " + few_digits(result.max_abs)
+                                      : "the values are equal";
+    result.problem = str("the dtype differs: ", types(), "; ",
+                         result.mismatches > 0 ? result.problem : agreement);
   }
   return result;
 }
 
 ErrorHistogram error_histogram(const Tensor& got, const Tensor& want) {
   ErrorHistogram counts{};
-  for (int64_t index = 0; got.type() == want.type() && index < want.count(); ++index) {
-    const auto gotten = scalar_as<double>(got.at(index));
-    const auto wanted = scalar_as<double>(want.at(index));
-    const double error = std::fabs(gotten - wanted);
+  for (int64_t index = 0; got.shape() == want.shape() && index < want.count(); ++index) {
+    const Exact gotten = exact_element(got, index);
+    const Exact wanted = exact_element(want, index);
+    const auto error = static_cast<double>(std::fabs(gotten - wanted));
     if (gotten == wanted || (std::isnan(gotten) && std::isnan(wanted))) {
       ++counts.front();
     } else if (error <= 1) {

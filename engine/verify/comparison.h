@@ -18,6 +18,8 @@ struct Tolerance {
 
 struct TensorComparison {
   int64_t mismatches = 0;
+  // Whether there were elements to hold against each other, as there are if the shapes are equal.
+  bool is_measured = false;
   // Over the elements that are finite on both sides.
   double max_abs = 0;
   double max_rel = 0;
@@ -33,7 +35,7 @@ struct TensorComparison {
 std::string index_text(int64_t index, const Shape& shape);
 
 // Dtypes and shapes must be equal. Integers and bools compare exactly, NaN equals NaN, and an
-// infinity equals only itself.
+// infinity equals only itself. Elements of two dtypes are still measured, by the rules of `want`.
 TensorComparison compare_tensors(const Tensor& got, const Tensor& want, const Tolerance& tolerance);
 
 // How many elements have an absolute error of 0; of at most 1e-12; of at most each further power
@@ -41,7 +43,7 @@ TensorComparison compare_tensors(const Tensor& got, const Tensor& want, const To
 inline constexpr int kSmallestErrorDecade = -12;
 using ErrorHistogram = std::array<int64_t, 3 - kSmallestErrorDecade>;
 
-// All zeros if the types differ.
+// All zeros if the shapes differ.
 ErrorHistogram error_histogram(const Tensor& got, const Tensor& want);
 
 }  // namespace graphrun

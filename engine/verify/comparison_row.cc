@@ -31,6 +31,23 @@ void keep_only(std::vector<std::string>& names, const std::vector<std::string>& 
   });
 }
 
+// One side may be null. Throws for a tensor of a kind that is not read.
+ComparisonRow compare_output(const Tensor* got, const Tensor* want, ComparisonRow row,
+                             const RowOptions& options) {
+  if (got == nullptr || want == nullptr) {
+    row.comparison.mismatches = (got != nullptr ? got : want)->count();
+    row.comparison.problem = str("it is missing from ", got == nullptr ? row.config : row.baseline);
+  } else {
+    const Tensor gotten = got->borrowed();
+    const Tensor wanted = want->borrowed();
+    row.comparison = compare_tensors(gotten, wanted, options.tolerances.for_output(row.output));
+    row.histogram = options.with_histograms ? error_histogram(gotten, wanted) : ErrorHistogram{};
+  }
+  row.verdict =
+      row.comparison.agrees() ? ComparisonRow::Verdict::Agrees : ComparisonRow::Verdict::Differs;
+  return row;
+}
+
 }  // namespace
 
 ComparisonRows compare_outputs(NamedTensors gotten, NamedTensors wanted,
@@ -43,20 +60,14 @@ ComparisonRows compare_outputs(NamedTensors gotten, NamedTensors wanted,
   }
   ComparisonRows rows;
   for (const std::string& name : names) {
-    ComparisonRow& row = rows.emplace_back(pattern);
+    ComparisonRow row = pattern;
     row.output = name;
-    const Tensor* got = tensor_named(gotten, name);
-    const Tensor* want = tensor_named(wanted, name);
-    if (got == nullptr || want == nullptr) {
-      row.comparison.mismatches = (got != nullptr ? got : want)->count();
-      row.comparison.problem =
-          str("it is missing from ", got == nullptr ? row.config : row.baseline);
-    } else {
-      row.comparison = compare_tensors(*got, *want, options.tolerances.for_output(name));
-      row.histogram = options.with_histograms ? error_histogram(*got, *want) : ErrorHistogram{};
+    try {
+      rows.push_back(
+          compare_output(tensor_named(gotten, name), tensor_named(wanted, name), row, options));
+    } catch (const Error&) {
+      rows.push_back(failure_row(row));
     }
-    row.verdict =
-        row.comparison.agrees() ? ComparisonRow::Verdict::Agrees : ComparisonRow::Verdict::Differs;
   }
   return rows;
 }

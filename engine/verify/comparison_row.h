@@ -29,6 +29,8 @@ struct ComparisonRow {
   double ms = 0;
   double baseline_ms = 0;
   ErrorHistogram histogram{};
+  // On how the weights fit; for stderr.
+  std::vector<std::string> notes;
 
   bool is_layer() const { return !statement.empty(); }
   bool has_failed() const { return verdict >= Verdict::Broken; }
@@ -39,8 +41,8 @@ inline auto fields_of(ComparisonRow& row) {
   TensorComparison& found = row.comparison;
   return std::tie(row.model, row.input, row.config, row.baseline, row.output, row.verdict,
                   found.mismatches, found.max_abs, found.max_rel, found.worst_at, found.problem,
-                  row.error, row.diverged_at, row.statement, row.ms, row.baseline_ms,
-                  row.histogram);
+                  row.error, row.diverged_at, row.statement, row.ms, row.baseline_ms, row.histogram,
+                  row.notes, found.is_measured);
 }
 
 using ComparisonRows = std::vector<ComparisonRow>;

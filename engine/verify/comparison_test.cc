@@ -59,4 +59,30 @@ TEST_CASE("a mismatch is counted, measured and placed") {
         "the shape differs: got int32[4], want int32[2, 2]");
 }
 
+TEST_CASE("tensors of two dtypes differ, and are measured all the same") {
+  const Tensor want = vector_of(DType::Float32, {1.0, 2.0, 4.0});
+  const TensorComparison found =
+      compare_tensors(vector_of(DType::Float16, {1.0, 2.5, 4.0}), want, {});
+  CHECK(found.max_abs == 0.5);
+  CHECK(found.max_rel == 0.25);
+  CHECK(found.mismatches == 1);
+  CHECK_THAT(found.problem, mentions("the dtype differs: got float16[3], want float32[3]; 1 of 3"));
+  CHECK_THAT(compare_tensors(want.cast(DType::Int8), want, {}).problem,
+             mentions("values are equal"));
+  CHECK_FALSE(compare_tensors(want.reshaped({3, 1}), want, {}).is_measured);
+}
+
+TEST_CASE("64-bit integers are measured exactly against any dtype") {
+  const Tensor odd = vector_of(DType::Int64, {(int64_t{1} << 62) + 1});
+  for (const Tensor& even :
+       {vector_of(DType::UInt64, {uint64_t{1} << 62}), vector_of(DType::Float64, {0x1p62}),
+        vector_of(DType::Int64, {int64_t{1} << 62})}) {
+    CHECK(compare_tensors(even, odd, {}).max_abs == 1);
+    CHECK(error_histogram(even, odd).front() == 0);
+  }
+  CHECK(compare_tensors(vector_of(DType::UInt64, {UINT64_MAX}),
+                        vector_of(DType::Int64, {int64_t{-1}}), {})
+            .max_abs == 0x1p64);
+}
+
 }  // namespace graphrun
