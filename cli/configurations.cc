@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/flags.h"
+#include "cli/model_options.h"
 #include "format/unicode.h"
 
 namespace graphrun::cli {
@@ -31,7 +32,7 @@ void set_key(Configuration& configuration, const std::string& key, const std::st
   } else if (key == "threads") {
     configuration.threads = parse_threads(value);
   } else if (key == "weights") {
-    configuration.weights = value;
+    configuration.weights = weights_at(value);
   } else if (key == "model") {
     configuration.model = value;
   } else if (key == "outputs") {

@@ -25,17 +25,6 @@ bool has_symbol(const Model& model, const std::string& symbol) {
   });
 }
 
-// A folder is one that transformers or timm saved.
-std::filesystem::path weights_at(const std::filesystem::path& path) {
-  std::error_code ignored;
-  for (const char* name : {"model.safetensors", "model.safetensors.index.json"}) {
-    if (!path.empty() && std::filesystem::exists(path / name, ignored)) {
-      return path / name;
-    }
-  }
-  return path;
-}
-
 void cut_to_outputs(const std::vector<std::string>& outputs, LoadedModel& loaded,
                     ModelSettings& settings) {
   const std::shared_ptr<const Model> whole = loaded.model;
@@ -93,6 +82,30 @@ std::shared_ptr<Device> DeviceCache::open(const std::string& name, int threads) 
   return device;
 }
 
+std::filesystem::path weights_at(const std::filesystem::path& path) {
+  std::error_code ignored;
+  for (const char* name : {"model.safetensors", "model.safetensors.index.json"}) {
+    if (!path.empty() && std::filesystem::exists(path / name, ignored)) {
+      return path / name;
+    }
+  }
+  return path;
+}
+
+void add_weights_flags(Flags& flags, std::optional<std::filesystem::path>& path,
+                       WeightsRules& rules) {
+  flags.push_back({Flag::Kind::Option, "--weights", "FILE",
+                   "Override the weights: .safetensors, its index or folder, or .npz",
+                   [&path](const std::string& text) { path = weights_at(text); }});
+  flags.push_back(
+      {Flag::Kind::Option, "--rename-weights", "OLD=NEW",
+       "Replace a prefix of the names in the weights; either may be empty",
+       [&rules](const std::string& text) { rules.renamings.push_back(parse_renaming(text)); }});
+  flags.push_back(switch_flag("--strict-weights",
+                              "Fail unless the weights fill every parameter, and hold nothing else",
+                              rules.is_strict));
+}
+
 Flags ModelOptions::flags() {
   Flags flags = {{Flag::Kind::Argument, "MODEL", "", "A .yaml, .json or .onnx file, or - for stdin",
                   [this](const std::string& text) { path = text; }}};
@@ -115,10 +128,8 @@ void ModelOptions::add_input_flags(Flags& flags) {
        switch_flag("--random-inputs", "Fill the inputs that are not given", settings.random_inputs),
        {Flag::Kind::Option, "--seed", "N", "The seed of all random values (default 0)",
         [this](const std::string& text) { settings.seed = parse_count(text, 0); }},
-       list_flag("--set", "NAME=VALUE", "Override a constant", constant_arguments),
-       {Flag::Kind::Option, "--weights", "FILE",
-        "Override the weights: .safetensors, its index or folder, or .npz",
-        [this](const std::string& text) { settings.weights = weights_at(text); }}});
+       list_flag("--set", "NAME=VALUE", "Override a constant", constant_arguments)});
+  add_weights_flags(flags, settings.weights, settings.weights_rules);
 }
 
 LoadedModel ModelOptions::load(Observers observers) const {
@@ -128,6 +139,7 @@ LoadedModel ModelOptions::load(Observers observers) const {
                          .observers = std::move(observers),
                          .is_mode_open = !execution.mode};
   options.observers.on_message = print_note;
+  options.observers.on_weights_note = print_note_once;
   options.settings.constants = parse_constant_arguments(constant_arguments);
   options.deadline = execution.start_clock();
   LoadedModel loaded{load_model(path)};

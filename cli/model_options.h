@@ -41,6 +41,13 @@ class DeviceCache {
   std::map<std::pair<std::string, int>, std::shared_ptr<Device>> devices_;
 };
 
+// --weights, --rename-weights and --strict-weights.
+void add_weights_flags(Flags& flags, std::optional<std::filesystem::path>& path,
+                       WeightsRules& rules);
+
+// The path itself, unless it is a folder that transformers or timm saved.
+std::filesystem::path weights_at(const std::filesystem::path& path);
+
 // A session, and the inputs that the command line gives it.
 struct LoadedModel {
   std::shared_ptr<const Model> model;
@@ -63,7 +70,7 @@ struct ModelOptions {
   ExecutionOptions execution;
 
   Flags flags();
-  // Only -i, --random-inputs, --seed, --set and --weights.
+  // Only -i, --random-inputs, --seed, --set and those of the weights.
   void add_input_flags(Flags& flags);
   // Starts the clock of --timeout. Messages go to stderr.
   LoadedModel load(Observers observers = {}) const;

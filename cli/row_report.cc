@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/html_report.h"
 #include "format/output_file.h"
@@ -28,6 +29,7 @@ void RowReport::add(ComparisonRows rows, bool prints_layers) {
   }
   for (const ComparisonRow& row : rows) {
     output_names_.insert(row.output);
+    std::ranges::for_each(row.notes, print_note_once);
   }
   printer_.print(rows);
 }

@@ -70,9 +70,18 @@ std::string size_text(const NamedTensors& tensors) {
              bytes_text(bytes));
 }
 
-void show_tensors(const NamedTensors& tensors) {
+void show_tensors(const std::vector<Named<TensorSpec>>& specs) {
   std::vector<TableRow> table = {{"name", "type", "min", "max", "mean", "not finite"}};
-  std::ranges::transform(tensors, std::back_inserter(table), summary_of);
+  NamedTensors tensors;
+  for (const auto& [name, spec] : specs) {
+    if (!spec.unread_because.empty() && specs.size() > 1) {
+      print_note("note: " + spec.unread_because);
+      table.push_back({name, "not read", "-", "-", "-", "-"});
+    } else {
+      tensors.push_back({name, realize_alone(spec, {.role = "tensor", .name = name})});
+      table.push_back(summary_of(tensors.back()));
+    }
+  }
   print_table(table);
   print_line(size_text(tensors));
 }
@@ -114,8 +123,10 @@ class ShowCommand : public Command {
     const TensorFile file = parse_file_source(model_.path);
     if (prints_dot_ || !svg_path_.empty() || (!file.key && holds_model(file.path))) {
       show_model();
+    } else if (model_.settings.weights || model_.settings.weights_rules.has_any()) {
+      fail("the options for weights need a model, and ", display_name(file.path), " holds tensors");
     } else {
-      show_tensors(realize_archive(load_chosen_specs(file), {}));
+      show_tensors(load_chosen_specs(file));
     }
     return ExitCode::Done;
   }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/escaping.h"
 #include "cli/flags.h"
 #include "cli/model_options.h"
@@ -32,7 +33,7 @@ struct TimedResult {
 
 auto fields_of(TimedResult& timed) {
   return std::tie(timed.result.status, timed.result.message, timed.result.failing_outputs,
-                  timed.seconds);
+                  timed.result.notes, timed.seconds);
 }
 
 TimedResult run_job(const TestJob& job, const TestOptions& options) {
@@ -42,6 +43,18 @@ TimedResult run_job(const TestJob& job, const TestOptions& options) {
   }
   Stopwatch stopwatch;
   return {run_case(*job.test, options), stopwatch.lap_ms() / 1000};
+}
+
+bool may_have_weights(const TestJob& job) {
+  if (job.test == nullptr || !job.test->onnx_data_sets.empty()) {
+    return false;
+  }
+  try {
+    return job.test->weights || job.test->load_model()->weights;
+  } catch (const Error&) {
+    // The case will report that.
+    return true;
+  }
 }
 
 class TestCommand : public Command {
@@ -60,6 +73,7 @@ class TestCommand : public Command {
     };
     add_tolerance_flags(flags, tolerances_);
     execution_.add_flags(flags);
+    add_weights_flags(flags, weights_, weights_rules_);
     std::ranges::for_each(flags, [this](Flag& flag) { remember_for_repeating(flag); });
     constexpr int64_t kMostJobs = 1024;
     flags.insert(
@@ -87,11 +101,16 @@ class TestCommand : public Command {
     const TestOptions first_options = test_options();
     std::ranges::for_each(first_options.devices, first_options.open_device);
     const std::vector<TestFile> files = find_test_files(paths_);
-    const std::vector<TestJob> jobs = in_shard(selected_jobs(files));
+    const std::vector<TestJob> selected = selected_jobs(files);
+    if (weights_rules_.has_any() && !weights_ && std::ranges::none_of(selected, may_have_weights)) {
+      fail("--rename-weights and --strict-weights need weights, and no case has any");
+    }
+    const std::vector<TestJob> jobs = in_shard(selected);
     TestReport report(as_json_);
     Progress progress(std::ssize(jobs), "cases");
     SharedJobs<TimedResult> shared(job_ranks(), std::ssize(jobs),
                                    [&](int64_t index, const TimedResult& timed) {
+                                     std::ranges::for_each(timed.result.notes, print_note_once);
                                      report.add(describe_result(jobs[index], timed));
                                      progress.advance();
                                    });
@@ -119,9 +138,10 @@ class TestCommand : public Command {
 
  private:
   void remember_for_repeating(Flag& flag) {
-    flag.take = [this, name = flag.names, take = flag.take](const std::string& value) {
-      take(value);
-      repeated_flags_ += str(" ", name, " ", shell_word(value));
+    flag.take = [this, own = flag](const std::string& value) {
+      own.take(value);
+      repeated_flags_ +=
+          str(" ", own.names, own.kind == Flag::Kind::Switch ? "" : " " + shell_word(value));
     };
   }
 
@@ -143,6 +163,8 @@ class TestCommand : public Command {
         .mode = execution_.mode,
         .fusion = execution_.fusion,
         .tolerances = tolerances_,
+        .weights = weights_,
+        .weights_rules = weights_rules_,
         .updates_goldens = updates_goldens_,
         .keeps_failing_outputs = !out_folder_.empty()};
     if (!device_names_.empty()) {
@@ -223,6 +245,8 @@ class TestCommand : public Command {
   std::string filter_;
   Tolerances tolerances_;
   ExecutionOptions execution_;
+  std::optional<std::filesystem::path> weights_;
+  WeightsRules weights_rules_;
   bool updates_goldens_ = false;
   bool as_json_ = false;
   int64_t jobs_ = 1;

@@ -74,6 +74,12 @@ std::vector<Named<TensorType>> Session::compile() {
   return state_->output_types();
 }
 
+std::vector<Named<TensorType>> Session::record() {
+  const Builder::Scope scope(state_->builder);
+  state_->recorded();
+  return state_->output_types();
+}
+
 std::optional<std::vector<Named<TensorType>>> Session::check(
     const std::vector<Named<TensorSpec>>& given) {
   // A model may hold only for some sizes, so it is wrong only if it fails for all of these.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "format/model.h"
+#include "format/weights.h"
 #include "kernels/device.h"
 
 namespace graphrun {
@@ -27,6 +28,7 @@ struct ModelSettings {
   bool random_inputs = false;
   // If set, the content of `weights`, which is then not read.
   std::optional<NamedTensors> loaded_weights;
+  WeightsRules weights_rules;
 };
 
 // A tensor that a statement has bound.
@@ -49,6 +51,8 @@ struct LaunchRecord {
 struct Observers {
   // Notes, warnings and what Print prints, each without a final newline.
   std::function<void(const std::string& line)> on_message;
+  // A note on how the weights fit the model. Every session of a model gives the same.
+  std::function<void(const std::string& line)> on_weights_note;
   // Each graph of a model or jit function after each pass, as text and as Graphviz source.
   std::function<void(const std::string& pass, const std::string& text, const std::string& dot)>
       on_graph;
@@ -114,6 +118,9 @@ class Session {
 
   // Compiles the whole model, in either mode, and runs nothing. Returns the outputs' types.
   std::vector<Named<TensorType>> compile();
+
+  // The same types, from recording alone: nothing is compiled.
+  std::vector<Named<TensorType>> record();
 
   // In place of set_inputs() and compile(), for inputs that may not be at hand: sizes that nothing
   // binds get a stand-in. Where an input's shape or value is needed and unknown, it checks only

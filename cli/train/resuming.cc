@@ -77,6 +77,7 @@ Checkpoint starting_point(const TrainOptions& options, const TrainingPlan& plan,
   } else if (start.settings[kBeganFromFile] == str(true)) {
     settings.weights = options.state_path();
     settings.loaded_weights = start.weights();
+    settings.weights_rules = {};
   }
   return start;
 }

@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "format/natural_order.h"
+#include "engine/binding/stored_weights.h"
 #include "format/tensor_file.h"
 
 namespace graphrun {
@@ -73,7 +73,7 @@ NamedTensors members_like(const Like& like, const ParameterSet& set) {
 class ParameterMaker {
  public:
   ParameterMaker(const Model& model, const SessionOptions& options, Sizes& sizes)
-      : model_(model), options_(options), sizes_(sizes) {
+      : model_(model), options_(options), sizes_(sizes), weights_(model, options.settings) {
     for (const ParameterDeclaration& declaration : model.parameters) {
       if (is_pattern(declaration)) {
         patterns_.push_back(&declaration);
@@ -84,7 +84,6 @@ class ParameterMaker {
   }
 
   std::unique_ptr<ParameterSet> make() {
-    load_weights();
     // One list for each declaration, and a last one for what only the weights hold.
     const std::vector<ParameterDeclaration>& declarations = model_.parameters;
     std::vector<Entries> lists(declarations.size() + 1);
@@ -93,13 +92,13 @@ class ParameterMaker {
         lists[index] = {declare(declarations[index].name, declarations[index], {})};
       }
     }
-    lists.back() = take_weights(false);
+    lists.back() = take_undeclared(false);
     for (size_t index = 0; index < declarations.size(); ++index) {
       if (declarations[index].like) {
         lists[index] = declare_like(declarations[index], *set_of(flattened(lists)));
       }
     }
-    lists.back() = joined(std::move(lists.back()), take_weights(true));
+    lists.back() = joined(std::move(lists.back()), take_undeclared(true));
     report();
     return set_of(flattened(lists));
   }
@@ -111,24 +110,6 @@ class ParameterMaker {
       all.insert(all.end(), list.begin(), list.end());
     }
     return all;
-  }
-
-  void load_weights() {
-    const auto& chosen = options_.settings.weights;
-    file_ = chosen ? WeightsFile{*chosen} : model_.weights;
-    if (!file_) {
-      return;
-    }
-    const std::optional<NamedTensors>& loaded = options_.settings.loaded_weights;
-    for (Named<Tensor>& tensor : loaded ? NamedTensors(*loaded) : at_span(file_->span, [&] {
-           return load_archive(file_->path);
-         })) {
-      if (tensor.name.empty()) {
-        fail_at(file_->span, file_->path.string(),
-                " holds a tensor with no name; weights need .safetensors or .npz");
-      }
-      weights_.emplace(tensor.name, std::move(tensor.value));
-    }
   }
 
   // The settings of the patterns that match a name; later ones win.
@@ -148,28 +129,34 @@ class ParameterMaker {
   // `request` has the dtype and shape for where the declaration has none.
   Entry declare(const std::string& name, const ParameterDeclaration& declaration,
                 TensorRequest request) {
+    const std::optional<Tensor> stored = weights_.take(name);
+    const std::optional<WeightsFile>& file = weights_.file();
+    if (!stored && !declaration.tensor.has_data()) {
+      fail_at(declaration.span, "the parameter '", name,
+              "' has no value; give it a value, a file or an init",
+              file ? str(", as ", file->path.string(), " lacks it", weights_.advice_on({name}))
+                   : ", or pass --weights");
+    }
+    if (!stored && !declaration.like) {
+      unfilled_.push_back(name);
+    }
+    return make_entry(name, declaration, std::move(request), stored);
+  }
+
+  Entry make_entry(const std::string& name, const ParameterDeclaration& declaration,
+                   TensorRequest request, const std::optional<Tensor>& stored) {
     const ParameterDeclaration settings = patterned(name);
     TensorSpec spec = declaration.tensor;
     spec.dtype = settings.tensor.dtype ? settings.tensor.dtype : spec.dtype;
     request.role = "parameter";
     request.name = name;
     request.seed = options_.settings.seed;
-    const auto stored = weights_.extract(name);
-    if (stored.empty() && !spec.has_data()) {
-      fail_at(declaration.span, "the parameter '", name,
-              "' has no value; give it a value, a file or an init",
-              file_ ? str(", as ", file_->path.string(), " lacks it") : ", or pass --weights");
-    }
-    if (stored.empty() && file_ && !declaration.like) {
-      unfilled_.push_back(name);
-    }
-    if (const auto* file = std::get_if<TensorFile>(&spec.data); file && stored.empty()) {
+    if (const auto* file = std::get_if<TensorFile>(&spec.data); file && !stored) {
       if (const Tensor* member = at_span(spec.span, [&] { return find_member(*file, name); })) {
         spec.data = *member;
       }
     }
-    const Tensor value =
-        stored.empty() ? sizes_.make(spec, request) : filled_from(stored.mapped(), spec, request);
+    const Tensor value = stored ? filled_from(*stored, spec, request) : sizes_.make(spec, request);
     const bool is_trainable = settings.trainable.value_or(
         declaration.trainable.value_or(is_float(value.dtype()) && !declaration.like));
     if (is_trainable && !is_float(value.dtype())) {
@@ -190,7 +177,8 @@ class ParameterMaker {
     const auto& members = archive->second;
     const auto member =
         members.size() == 1 && !file.key ? members.begin() : members.find(file.key.value_or(name));
-    return member != members.end() ? std::get_if<Tensor>(&member->second.data) : nullptr;
+    const bool is_readable = member != members.end() && member->second.unread_because.empty();
+    return is_readable ? std::get_if<Tensor>(&member->second.data) : nullptr;
   }
 
   // What the declaration would have given sets the dtype and shape.
@@ -198,7 +186,8 @@ class ParameterMaker {
     if (const auto* initializer = std::get_if<Initializer>(&spec.data)) {
       request.dtype = request.dtype.value_or(
           initializer->kind == Initializer::Kind::RandInt ? DType::Int64 : DType::Float32);
-    } else if (std::holds_alternative<WrittenValues>(spec.data)) {
+    } else if (std::holds_alternative<WrittenValues>(spec.data) ||
+               std::holds_alternative<Tensor>(spec.data)) {
       const Tensor written = sizes_.make(spec, request);
       request.dtype = written.dtype();
       request.shape = written.shape();
@@ -223,39 +212,42 @@ class ParameterMaker {
   }
 
   // Those under a `like` group wait until that has taken its own.
-  Entries take_weights(bool takes_all) {
-    std::vector<std::string> names = each(weights_, [](const auto& entry) { return entry.first; });
-    std::erase_if(names, [&](const std::string& name) {
-      return !takes_all && std::ranges::any_of(like_groups_, [&](const std::string& group) {
+  Entries take_undeclared(bool takes_all) {
+    Entries entries;
+    for (const std::string& name : weights_.names_left()) {
+      const auto holds_it = [&](const std::string& group) {
         return (name + ".").starts_with(group);
-      });
-    });
-    std::ranges::sort(names, natural_less);
-    return each(names, [&](const std::string& name) {
-      return declare(name, {name, file_->span, {file_->span}}, {});
-    });
+      };
+      if (!takes_all && std::ranges::any_of(like_groups_, holds_it)) {
+        continue;
+      }
+      if (const std::optional<Tensor> stored = weights_.take_undeclared(name)) {
+        const Span& span = weights_.file()->span;
+        entries.push_back(make_entry(name, {name, span, {span}}, {}, stored));
+      }
+    }
+    return entries;
   }
 
-  void report() const {
+  void report() {
+    const std::vector<std::string> notes = weights_.judge_fit(unfilled_);
     for (const ParameterDeclaration& declaration : model_.parameters) {
       if (is_pattern(declaration) && !matched_.contains(declaration.name)) {
         fail_at(declaration.span, "the pattern '", declaration.name, "' matches no parameter");
       }
     }
-    if (!unfilled_.empty() && options_.observers.on_message) {
-      options_.observers.on_message(
-          str("note: ", file_->path.string(), " does not fill ", join(unfilled_)));
+    if (options_.observers.on_weights_note) {
+      std::ranges::for_each(notes, options_.observers.on_weights_note);
     }
   }
 
   const Model& model_;
   const SessionOptions& options_;
   Sizes& sizes_;
+  StoredWeights weights_;
   std::vector<const ParameterDeclaration*> patterns_;
   std::vector<std::string> like_groups_;
   std::unordered_map<std::string, std::unordered_map<std::string, TensorSpec>> archives_;
-  std::optional<WeightsFile> file_;
-  std::unordered_map<std::string, Tensor> weights_;
   std::set<std::string> matched_;
   std::vector<std::string> unfilled_;
 };

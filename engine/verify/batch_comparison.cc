@@ -9,6 +9,7 @@
 #include "format/input_file.h"
 #include "format/model_file.h"
 #include "format/tensor_file.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {
@@ -65,6 +66,11 @@ class ModelComparison {
         rows.push_back(failure_row(pattern));
       }
       pattern.ms = 0;
+    }
+    for (const Contestant& contestant : contestants_) {
+      if (!rows.empty()) {
+        rows.front().notes = joined(rows.front().notes, contestant.notes());
+      }
     }
     return rows;
   }

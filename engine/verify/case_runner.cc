@@ -91,28 +91,43 @@ class CaseRunner {
         findings_.add(configuration.label(), {render(error)});
       }
     }
+    CaseResult result = findings_.result();
     if (findings_.empty() && !golden_changes_.empty()) {
       save_golden(*test_.golden, first_outputs_->value);
-      return {CaseResult::Status::Passed,
-              str("updated ", test_.golden->string(), "\n", join(golden_changes_, "\n"))};
+      result.message = str("updated ", test_.golden->string(), "\n", join(golden_changes_, "\n"));
     }
-    CaseResult result = findings_.result();
+    result.notes = std::move(notes_);
     result.failing_outputs = std::move(failing_outputs_);
     return result;
   }
 
  private:
+  ModelSettings settings() const {
+    ModelSettings settings{.constants = test_.load_constants(),
+                           .dims = test_.dims,
+                           .seed = test_.seed,
+                           .weights = options_.weights ? options_.weights : test_.weights,
+                           .weights_rules = test_.weights_rules};
+    if (settings.weights || model_->weights) {
+      WeightsRules& rules = settings.weights_rules;
+      // The case's own are for its own file.
+      rules.renamings = joined(options_.weights ? std::vector<Renaming>() : rules.renamings,
+                               options_.weights_rules.renamings);
+      rules.is_strict = rules.is_strict || options_.weights_rules.is_strict;
+    }
+    return settings;
+  }
+
   // From fresh state, through all the steps.
   std::unique_ptr<Session> run_session(const Configuration& configuration) {
     if (!model_) {
       model_ = test_.load_model();
     }
+    const auto keep_note = [this](const std::string& note) { notes_.push_back(note); };
     const SessionOptions options{.mode = configuration.mode,
                                  .fusion = configuration.fusion,
-                                 .settings = {.constants = test_.load_constants(),
-                                              .dims = test_.dims,
-                                              .seed = test_.seed,
-                                              .weights = test_.weights},
+                                 .settings = settings(),
+                                 .observers = {.on_weights_note = keep_note},
                                  .deadline = deadline_,
                                  .verify_passes = true,
                                  .is_mode_open = !options_.mode};
@@ -222,6 +237,7 @@ class CaseRunner {
   Problems golden_changes_;
   Findings findings_;
   std::vector<Named<NamedTensors>> failing_outputs_;
+  std::vector<std::string> notes_;
 };
 
 bool draws_random_numbers(const Model& model) {
@@ -236,8 +252,9 @@ CaseResult run_onnx_case(const TestCase& test, const TestOptions& options) {
   } catch (const std::exception& error) {
     return {CaseResult::Status::Failed, render(error)};
   }
+  CaseResult result;
   for (const TestCase& data_set : data_sets) {
-    CaseResult result = run_case(data_set, options);
+    result = run_case(data_set, options);
     if (result.status == CaseResult::Status::Passed) {
       continue;
     }
@@ -248,9 +265,9 @@ CaseResult run_onnx_case(const TestCase& test, const TestOptions& options) {
           "the model draws random numbers, and repeating another program's draws is not supported"};
     }
     result.message.insert(0, data_sets.size() > 1 ? data_set.name + ":\n" : "");
-    return result;
+    break;
   }
-  return {};
+  return result;
 }
 
 }  // namespace

@@ -20,6 +20,10 @@ struct TestOptions {
   std::optional<Mode> mode;
   std::optional<bool> fusion;
   Tolerances tolerances;
+  // It replaces the weights of each case.
+  std::optional<std::filesystem::path> weights;
+  // They add to those of each case that has weights.
+  WeightsRules weights_rules;
   std::chrono::steady_clock::duration timeout = std::chrono::minutes(10);
   bool updates_goldens = false;
   bool keeps_failing_outputs = false;
@@ -33,6 +37,8 @@ struct CaseResult {
   std::string message;
   // If they are kept: by the label of each configuration that failed.
   std::vector<Named<NamedTensors>> failing_outputs;
+  // On how the weights fit.
+  std::vector<std::string> notes;
 };
 
 // Whatever goes wrong in the case is its result. Only a golden that cannot be written throws.

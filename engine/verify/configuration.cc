@@ -44,6 +44,7 @@ NamedTensors make_inputs(const Model& model, const std::vector<Named<TensorSpec>
   bare->inputs = model.inputs;
   bare->output_names = model.output_names;
   settings.weights.reset();
+  settings.weights_rules = {};
   Session session(bare, std::move(device), {.settings = std::move(settings)});
   session.set_inputs(given);
   return session.inputs();

@@ -19,8 +19,13 @@ SessionMaker Contestant::sessions() const {
                          .settings = options_.settings,
                          .deadline = options_.deadline};
   options.settings.dims.clear();
-  if (!configuration_.weights.empty()) {
+  const auto has_own_weights = [](const Configuration& one) { return !one.weights.empty(); };
+  if (has_own_weights(configuration_)) {
     options.settings.weights = configuration_.weights;
+  } else if (!options.settings.weights &&
+             std::ranges::any_of(options_.configurations, has_own_weights)) {
+    // The rules are then for the files that the configurations name.
+    options.settings.weights_rules = {};
   }
   return {options_.open_device(configuration_), options};
 }
@@ -63,7 +68,12 @@ void Contestant::start_afresh(const NamedTensors& inputs) {
     return;
   }
   // A session is kept only once its state is whole.
-  std::unique_ptr<Session> fresh = sessions().open(model_);
+  SessionMaker maker = sessions();
+  notes_.clear();
+  maker.options.observers.on_weights_note = [this](const std::string& note) {
+    notes_.push_back(note);
+  };
+  std::unique_ptr<Session> fresh = maker.open(model_);
   fresh->set_inputs(given);
   earlier_graphs_ = graphs_compiled();
   session_ = std::move(fresh);

@@ -28,6 +28,9 @@ class Contestant {
   // `name` is that of the file that the inputs came from.
   TimedOutputs run(const NamedTensors& inputs, const std::filesystem::path& name);
 
+  // On how the weights fit, from the latest session.
+  const std::vector<std::string>& notes() const { return notes_; }
+
   int64_t graphs_compiled() const {
     return earlier_graphs_ + (session_ ? session_->stats().graphs_compiled : 0);
   }
@@ -41,6 +44,7 @@ class Contestant {
   std::shared_ptr<const Model> model_;  // null until the configuration's own is loaded
   std::unique_ptr<Session> session_;
   std::vector<Shape> shapes_;  // of the inputs that the session began with
+  std::vector<std::string> notes_;
   int64_t earlier_graphs_ = 0;
 };
 

@@ -12,6 +12,7 @@ GradientProbe::GradientProbe(const BoundModel& bound, DType precision,
       options_(std::move(options)) {
   // The derived models hold their parameters themselves, and run too often to be watched.
   options_.settings.weights.reset();
+  options_.settings.weights_rules = {};
   options_.observers = {};
   for (const auto& [name, value] : bound_.inputs) {
     if (is_float(value.dtype())) {
