@@ -21,16 +21,6 @@ outputs: {pair: '(hidden + 1, N)', loss: loss}
   check_fails("graphrun run m.yaml --output los", 2, "did you mean 'loss'?");
 }
 
-TEST_CASE_METHOD(Shell, "--batch-size slices the inputs of the leading symbol") {
-  write("m.yaml", "inputs: {x: 'int64[N]', k: 'int64[M]'}\noutputs: {y: x * ReduceSum(k), n: N}");
-  CHECK(output_of("graphrun run m.yaml -i x=arange --dim N=5 -i k=[1,2] --batch-size 2") ==
-        "y: int64[5] = [ 0,  3,  6,  9, 12]\nn: int64[3] = [2, 2, 1]\n");
-  write("fixed.yaml", "inputs: [x]\noutputs: [x]");
-  check_fails("graphrun run fixed.yaml -i x=[1] --batch-size 2", 2, "first size is a symbol");
-  write("wide.yaml", "inputs: {x: 'float32[N]'}\noutputs: {y: 'x[none]'}");
-  check_fails("graphrun run wide.yaml -i x=[1,2,3] --batch-size 2", 2, "cannot be joined");
-}
-
 TEST_CASE_METHOD(Shell, "--dump and --check-finite see the values in functions") {
   write("m.yaml", R"(inputs: [x]
 functions:

@@ -13,7 +13,7 @@
 #include "cli/trace.h"
 #include "cli/value_watcher.h"
 #include "engine/ranks/shared_jobs.h"
-#include "engine/verify/batches.h"
+#include "engine/verify/batch_joiner.h"
 #include "engine/verify/configuration.h"
 #include "format/output_file.h"
 #include "format/tensor_file.h"
@@ -94,7 +94,7 @@ class RunCommand : public Command {
       save_tensors(output_path_, outputs);
     }
     if (!parameters_path_.empty()) {
-      save_tensors(parameters_path_, session->parameters());
+      save_tensors(parameters_path_, session->parameters(), Durability::Synced);
     }
     if (std::ranges::count(std::array{output_path_, parameters_path_, dump_path_, trace_path_},
                            "/dev/stdout") > 0) {
@@ -172,6 +172,7 @@ class RunCommand : public Command {
   NamedTensors run_in_batches(const LoadedModel& loaded, ValueWatcher& watcher) {
     Session& session = *loaded.session;
     const Batches batches(*loaded.model, loaded.whole_inputs, batch_size_);
+    const BatchJoiner joiner(loaded.model, loaded.sessions, batches);
     if (ranks_->count() > 1) {
       session.feed(batches.at(0));
       bool is_chained = session.carries_state();
@@ -201,7 +202,7 @@ class RunCommand : public Command {
         return session.outputs();
       });
     }
-    return join_batches(outputs);
+    return job_ranks().is_first() ? joiner.join(outputs) : NamedTensors();
   }
 
   void print_json(const NamedTensors& outputs, const Stats& stats) const {

@@ -72,6 +72,9 @@ Dataset::Dataset(const Model& model, const std::vector<Named<TensorSpec>>& given
   }
   for (auto& [name, values] : make_inputs(unconverted, given, settings, std::move(host))) {
     const size_t index = inputs_.size();
+    if (index > 0 && is_sliced[index]) {
+      check_row_count({name, values}, 0, {inputs_[0].name, inputs_[0].values});
+    }
     const DType dtype = model.inputs[index].value.dtype.value_or(values.dtype());
     Input& input = inputs_.emplace_back(Input{name, values, dtype, is_sliced[index]});
     if (values.type().with_dtype(dtype).bytes() < host_memory_limit() / 16) {

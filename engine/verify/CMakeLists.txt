@@ -1,6 +1,6 @@
 add_library(graphrun_verify STATIC
   # Running and judging.
-  batches.cc comparison.cc configuration.cc kernel_cost.cc output_judge.cc
+  batch_joiner.cc batches.cc comparison.cc configuration.cc kernel_cost.cc output_judge.cc
   # Models that are derived from a model.
   effects.cc model_cut.cc unfolding.cc
   # compare.
