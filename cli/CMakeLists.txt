@@ -26,8 +26,8 @@ if(NOT GRAPHRUN_TESTS)
   return()
 endif()
 graphrun_test(cli_test
-  SOURCES check_test.cc commands_test.cc compare_test.cc files_test.cc inspection_test.cc
-          limits_test.cc run_test.cc test_test.cc
+  SOURCES batches_test.cc check_test.cc commands_test.cc compare_test.cc files_test.cc
+          inspection_test.cc limits_test.cc run_test.cc test_test.cc weights_test.cc
   LIBRARIES graphrun_format)
 graphrun_unity(cli_test)
 target_compile_definitions(cli_test PRIVATE
@@ -38,6 +38,8 @@ add_dependencies(cli_test graphrun)
 foreach(folder models testdata)
   add_test(NAME ${folder} COMMAND graphrun test ${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+graphrun_script_test(released python3 -B testdata/released/released_test.py)
 
 foreach(guide goldens compare)
   graphrun_script_test(guide_${guide} scripts/run-guide docs/${guide}.md)
