@@ -45,10 +45,19 @@ TEST_CASE_METHOD(Shell, "tensors that the model never reads fill nothing") {
       {R"({"weight": 3.0, "bias": 1.0})", "try --rename-weights =fc."},
       {R"({"fc.0.weights": 3.0, "fc.kernel": 3.0})", "'fc.0.weights' for 'fc.weight'"},
       {R"({"x": 3.0, "y": 1.0})", "fills no parameter"},
+      {R"({"params.fc.weight": 3.0})", "try --rename-weights params.="},
       {"{}", "holds no tensor"},
   }));
   write("w.json", content);
   check_fails("graphrun run m.yaml --weights w.json", 2, message);
+}
+
+TEST_CASE_METHOD(Shell, "a tensor with the name of a loop's variable fills nothing") {
+  write("m.yaml", R"(params: {layers.0.w: 1.0}
+nodes: [y = 0.0, {for: layer, in: layers, do: [y = y + layer.w]}]
+outputs: {y: y, z: '[block.w for block in layers]'})");
+  write("w.json", R"({"layer.w": 3.0, "block.w": 3.0})");
+  check_fails("graphrun run m.yaml --weights w.json", 2, "fills no parameter");
 }
 
 TEST_CASE_METHOD(Shell, "a model may take parameters that it does not declare") {
@@ -82,7 +91,7 @@ TEST_CASE_METHOD(Shell, "renamings work in turn, and must each do something") {
               "got 6.0, want 2.0");
   write("suite.yaml", R"(model: m.yaml
 tests:
-  - {weights: w.json, rename_weights: [net=fc, fc.b=fc.bias], strict_weights: true, expect: {y: [7]}}
+  - {weights: w.json, rename_weights: [net=fc, fc.b=fc.bias], expect: {y: [7]}}
   - {weights: w.json, rename_weights: net=fc, strict_weights: true, error: does not fill})");
   output_of("graphrun test suite.yaml");
 }

@@ -4,6 +4,7 @@
 
 #include "format/number.h"
 #include "format/syntax_walk.h"
+#include "kernels/tensor/overloaded.h"
 
 namespace graphrun {
 namespace {
@@ -12,20 +13,72 @@ std::string first_part(const std::string& name) {
   return name.substr(0, name.find('.'));
 }
 
-// Those that are bound before anything reads them.
-std::set<int> local_slots(const Function& function) {
-  std::set<int> locals;
-  for (const Function::Input& input : function.inputs) {
-    locals.insert(input.slot);
+// Finds the names of a function that are bound wherever they are read.
+class LocalFinder {
+ public:
+  explicit LocalFinder(Function function) {
+    for (const Function::Input& input : function.inputs) {
+      bind({.slot = input.slot});
+    }
+    for (Statement& statement : function.body) {
+      for_each_statement(statement, [this](Statement& inner) { visit(inner); });
+    }
+    for (Expression& output : function.outputs) {
+      read(output);
+    }
   }
-  std::set<int> read;
-  for (const Statement& statement : function.body) {
-    SlotUse use = slot_use(statement);
-    read.merge(use.reads);
-    std::ranges::set_difference(use.binds, read, std::inserter(locals, locals.end()));
+
+  bool is_local(int slot) const { return ever_bound_.contains(slot) && !free_.contains(slot); }
+
+ private:
+  void visit(Statement& statement) {
+    match(
+        statement.form,
+        [&](syntax::Bind& binding) {
+          read(binding.value);
+          bind(binding.target.value_or(Target()));
+        },
+        [&](syntax::For& loop) {
+          read(loop.items);
+          bind(loop.target);
+        },
+        [&](auto& conditional) { read(conditional.condition); });
   }
-  return locals;
-}
+
+  void bind(const Target& target) {
+    in_scope_.insert(target.slot);
+    ever_bound_.insert(target.slot);
+    for (const Target& member : target.members) {
+      bind(member);
+    }
+  }
+
+  void read(Expression expression) {
+    const auto* name = std::get_if<syntax::Name>(&expression.form);
+    if (name != nullptr && !in_scope_.contains(name->slot)) {
+      free_.insert(name->slot);
+    }
+    const auto* comprehension = std::get_if<syntax::Comprehension>(&expression.form);
+    if (comprehension == nullptr) {
+      for_each_part(expression, [this](Expression& part) { read(part); });
+      return;
+    }
+    const std::set<int> outside = in_scope_;
+    for (const syntax::Comprehension::Clause& clause : comprehension->clauses) {
+      read(*clause.items);
+      bind(clause.target);
+      for (const Expression& condition : clause.conditions) {
+        read(condition);
+      }
+    }
+    read(*comprehension->element);
+    in_scope_ = outside;
+  }
+
+  std::set<int> in_scope_;
+  std::set<int> ever_bound_;
+  std::set<int> free_;
+};
 
 }  // namespace
 
@@ -52,10 +105,10 @@ ParameterUse::ParameterUse(const Model& model) {
 }
 
 void ParameterUse::add_words(const Function& function) {
-  const std::set<int> locals = local_slots(function);
+  const LocalFinder locals(function);
   const std::vector<std::string>& names = function.names.names();
   for (int slot = 0; slot < std::ssize(names); ++slot) {
-    if (!locals.contains(slot)) {
+    if (!locals.is_local(slot)) {
       globals_.insert(names[slot]);
     }
   }
@@ -81,7 +134,9 @@ bool ParameterUse::names(const std::string& parameter) const {
 bool ParameterUse::may_reach(const std::string& parameter) const {
   // Where the model declares members of its own, it walks through a group for their sake.
   const std::string head = first_part(parameter);
-  const bool walks_group = globals_.contains(head) && !declared_heads_.contains(head);
+  const bool is_built_in = head == "params" || head == "root";
+  const bool walks_group =
+      globals_.contains(head) && !declared_heads_.contains(head) && !is_built_in;
   const bool walks_all =
       (globals_.contains("params") || globals_.contains("root")) && !declares_trainable_;
   return walks_group || walks_all || names(parameter);
