@@ -16,19 +16,21 @@ TEST_CASE_METHOD(Shell, "--batch-size slices the inputs of the leading symbol") 
   write("state.yaml", "inputs: {x: 'int64[N]', h: 'int64[2, N]'}\noutputs: {y: 'x + h[0] * h[1]'}");
   CHECK(output_of("graphrun run state.yaml -i x=[1,2,3] -i h=[[1,2,3],[4,5,6]] --batch-size 2") ==
         "y: int64[3] = [ 5, 12, 21]\n");
+  write("broken.yaml", model_of_rows("x") + "\nqueues: {q: {like: missing}}");
+  check_fails("graphrun run broken.yaml -i x=ones --dim N=3 --batch-size 1", 2, "no member");
   write("fixed.yaml", "inputs: [x]\noutputs: [x]");
   check_fails("graphrun run fixed.yaml -i x=[1] --batch-size 2", 2, "first size is a symbol");
 }
 
 TEST_CASE_METHOD(Shell, "--batch-size gives what one run gives, wherever the rows are") {
-  write("m.yaml", model_of_rows(GENERATE("x.T", "Stack([x, -x])", "x[none, :, none]",
-                                         "Reshape(x, (-1,))", "Reshape(x, (1, -1))",
-                                         "MaskedSelect(x, x % 3 > 0)", "Range(0, 3)")));
-  const std::string run = str("graphrun run m.yaml -i x=arange --json ",
-                              GENERATE("--dim N=4", "--dim N=5 --mode pynative"));
-  INFO(read("m.yaml") << "\n" << run);
-  const bool needs_pynative = read("m.yaml").find("Masked") != std::string::npos;
-  const std::string command = run + (needs_pynative ? " --mode pynative" : "");
+  const std::string output =
+      GENERATE("x.T", "Stack([x, -x])", "x[none, :, none]", "Reshape(x, (-1,))",
+               "Reshape(x, (1, -1))", "Range(0, 3)", "MaskedSelect(x, x % 3 > 0)");
+  const std::string how = GENERATE("--dim N=4", "--dim N=5 --mode pynative");
+  write("m.yaml", model_of_rows(output));
+  const std::string command = str("graphrun run m.yaml -i x=arange --json ", how,
+                                  output.starts_with("Masked") ? " --mode pynative" : "");
+  INFO(output << " " << how);
   for (const char* size : {"1", "2", "3", "9"}) {
     CHECK(output_of(str(command, " --batch-size ", size)) == output_of(command));
   }

@@ -71,85 +71,69 @@ Seam seam_from_values(const Named<Tensor>& both, const std::vector<Tensor>& part
   return {Seam::Kind::Same};
 }
 
-// A model that fails here shows nothing; if the fault is real, the run itself will report it.
-class SeamProbe {
- public:
-  SeamProbe(const std::shared_ptr<const Model>& model, SessionMaker sessions,
-            const Batches& batches)
-      : batches_(batches) {
-    sessions.options.observers = {};
-    session_ = sessions.open(model);
-  }
-
-  // Empty if the model cannot be recorded for both sizes.
-  std::map<std::string, Seam> seams_by_recording() {
-    std::map<std::string, Seam> seams;
-    try {
-      session_->feed(batches_.at(0));
-      const std::vector<Named<TensorType>> one = session_->record();
-      session_->feed(batches_.at(0, 2));
-      const std::vector<Named<TensorType>> two = session_->record();
-      for (size_t index = 0; one.size() == two.size() && index < one.size(); ++index) {
-        seams[one[index].name] = seam_from_types(one[index].value, two[index].value, batches_);
-      }
-    } catch (const Error&) {
-      return {};
+// Empty if the model cannot be recorded for both sizes. If the fault is real, the run reports it.
+Seams seams_by_recording(Session& session, const Batches& batches) {
+  Seams seams;
+  try {
+    session.feed(batches.at(0));
+    const std::vector<Named<TensorType>> one = session.record();
+    session.feed(batches.at(0, 2));
+    const std::vector<Named<TensorType>> two = session.record();
+    for (size_t index = 0; one.size() == two.size() && index < one.size(); ++index) {
+      seams[one[index].name] = seam_from_types(one[index].value, two[index].value, batches);
     }
-    return seams;
+  } catch (const Error&) {
+    return {};
   }
+  return seams;
+}
 
-  // Fills in the seams that are unknown.
-  void settle_by_running(std::map<std::string, Seam>& seams) {
-    NamedTensors first;
-    NamedTensors second;
-    NamedTensors both;
-    try {
-      first = run(batches_.at(0));
-      second = run(batches_.at(1));
-      both = run(batches_.at(0, 2));
-    } catch (const Error&) {
-      return;
-    } catch (const MachineError&) {
-      // Two batches may be more than the memory holds.
-      return;
-    }
-    for (const Named<Tensor>& output : both) {
-      const Tensor* one = tensor_named(first, output.name);
-      const Tensor* other = tensor_named(second, output.name);
-      Seam& seam = seams[output.name];
-      if (seam.kind == Seam::Kind::Unknown && one != nullptr && other != nullptr) {
-        seam = seam_from_types(one->type(), output.value.type(), batches_);
-        seam = seam.kind == Seam::Kind::Unknown ? seam_from_values(output, {*one, *other}) : seam;
-      }
+// Fills in the seams that are unknown, if the model runs on both sizes.
+void settle_by_running(Seams& seams, Session& session, const Batches& batches) {
+  const auto run = [&](const std::vector<Tensor>& inputs) {
+    session.feed(inputs);
+    session.rehearse();
+    return session.outputs();
+  };
+  NamedTensors first;
+  NamedTensors second;
+  NamedTensors both;
+  try {
+    first = run(batches.at(0));
+    second = run(batches.at(1));
+    both = run(batches.at(0, 2));
+  } catch (const Error&) {
+    return;
+  } catch (const MachineError&) {
+    // Two batches may be more than the memory holds.
+    return;
+  }
+  for (const Named<Tensor>& output : both) {
+    const Tensor* one = tensor_named(first, output.name);
+    const Tensor* other = tensor_named(second, output.name);
+    Seam& seam = seams[output.name];
+    if (seam.kind == Seam::Kind::Unknown && one != nullptr && other != nullptr) {
+      seam = seam_from_types(one->type(), output.value.type(), batches);
+      seam = seam.kind == Seam::Kind::Unknown ? seam_from_values(output, {*one, *other}) : seam;
     }
   }
-
- private:
-  NamedTensors run(const std::vector<Tensor>& inputs) {
-    session_->feed(inputs);
-    session_->rehearse();
-    return session_->outputs();
-  }
-
-  const Batches& batches_;
-  std::unique_ptr<Session> session_;
-};
+}
 
 }  // namespace
 
-BatchJoiner::BatchJoiner(const std::shared_ptr<const Model>& model, const SessionMaker& sessions,
+BatchJoiner::BatchJoiner(const std::shared_ptr<const Model>& model, SessionMaker sessions,
                          const Batches& batches)
     : batches_(batches) {
   if (batches.count() == 1) {
     return;
   }
-  SeamProbe probe(model, sessions, batches);
-  seams_ = probe.seams_by_recording();
+  sessions.options.observers = {};
+  seams_ = seams_by_recording(*sessions.open(model), batches);
   const auto is_unknown = [](const auto& entry) {
     return entry.second.kind == Seam::Kind::Unknown;
   };
   if (seams_.empty() || std::ranges::any_of(seams_, is_unknown)) {
-    probe.settle_by_running(seams_);
+    settle_by_running(seams_, *sessions.open(model), batches);
   }
 }
 

@@ -20,11 +20,14 @@ struct Seam {
   int axis = 0;
 };
 
+// By the name of the output.
+using Seams = std::map<std::string, Seam>;
+
 class BatchJoiner {
  public:
-  // Finds each output's seam by trying the model on one batch and on two as one, in a session of
+  // Finds each output's seam by trying the model on one batch and on two as one, in sessions of
   // its own. Throws for an output that has none.
-  BatchJoiner(const std::shared_ptr<const Model>& model, const SessionMaker& sessions,
+  BatchJoiner(const std::shared_ptr<const Model>& model, SessionMaker sessions,
               const Batches& batches);
 
   // `outputs` has an entry for each batch.
@@ -35,7 +38,7 @@ class BatchJoiner {
   bool has_rows_along(const std::vector<Tensor>& parts, int axis) const;
 
   const Batches& batches_;
-  std::map<std::string, Seam> seams_;
+  Seams seams_;
 };
 
 }  // namespace graphrun
