@@ -6,6 +6,8 @@ namespace graphrun {
 namespace {
 
 constexpr int64_t kLongestAxis = INT32_MAX;
+// Up to here, float32 holds the middle of each element.
+constexpr int64_t kLongestExactAxis = 1 << 22;
 
 std::vector<double> reals_of(Args a, std::string_view name) {
   const Value& given = a.value(name);
@@ -23,10 +25,17 @@ struct Stretch {
   double exact_to;
   double roi_start = 0;
   double roi_end = 1;
+  // If set, places are divided by it in float32, so that 3.5 / 0.7 is 5, and a tie stays one.
+  std::optional<float> scale;
 
-  // Where the new element `at` lies among the old ones. Dividing last keeps whole results whole.
+  // Dividing last keeps whole results whole.
+  double unscaled(double place) const {
+    return scale ? static_cast<float>(place) / *scale : place * from / exact_to;
+  }
+
+  // Where the new element `at` lies among the old ones.
   double source_of(double at, std::string_view coordinates) const {
-    const double centred = (at + 0.5) * from / exact_to - 0.5;
+    const double centred = unscaled(at + 0.5) - 0.5;
     if (coordinates == "half_pixel_symmetric") {
       return centred + from / 2 * (1 - to / exact_to);
     }
@@ -37,7 +46,7 @@ struct Stretch {
       return exact_to > 1 ? at * (from - 1) / (exact_to - 1) : 0;
     }
     if (coordinates == "asymmetric") {
-      return at * from / exact_to;
+      return unscaled(at);
     }
     if (coordinates == "tf_half_pixel_for_nn") {
       return centred + 0.5;
@@ -169,6 +178,9 @@ std::vector<Stretch> stretches_of(Args a, const Array& x) {
     }
     stretches.push_back(
         {from, to, exact_to, roi.empty() ? 0 : roi[index], roi.empty() ? 1 : roi[count + index]});
+    if (!scales.empty() && a.text("mode") == "nearest" && to < kLongestExactAxis) {
+      stretches.back().scale = static_cast<float>(scales[index]);
+    }
   }
   return stretches;
 }
