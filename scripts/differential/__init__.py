@@ -1,0 +1,1 @@
+"""Small random ONNX graphs, on which graphrun is held against ONNX Runtime."""
