@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/process.h"
+#include "engine/binding/replacing.h"
 #include "engine/verify/model_cut.h"
 #include "format/arguments.h"
 #include "format/model_file.h"
@@ -149,6 +150,7 @@ LoadedModel ModelOptions::load(Observers observers) const {
   }
   loaded.inputs = parse_input_arguments(input_arguments);
   name_lone_input(loaded.inputs, *loaded.model);
+  loaded.model = with_replacements(loaded.model, loaded.inputs, settings);
   if (!outputs.empty()) {
     cut_to_outputs(outputs, loaded, options.settings);
   }

@@ -201,8 +201,8 @@ std::vector<TestCase> read_onnx_data_sets(const TestCase& test) {
   for (const std::filesystem::path& data_set : test.onnx_data_sets) {
     TestCase& added = cases.emplace_back(pattern);
     added.name = data_set.filename();
-    added.loaded_inputs = load_onnx_inputs(data_set, *pattern.loaded_model);
-    for (const auto& [name, tensor] : load_onnx_outputs(data_set, *pattern.loaded_model)) {
+    added.loaded_inputs = load_onnx_inputs(data_set);
+    for (const auto& [name, tensor] : load_onnx_outputs(data_set)) {
       added.expected.push_back({name, {.dtype = tensor.dtype(), .data = tensor}});
       if (tensor.dtype() == DType::BFloat16) {
         added.rtol.by_output[name] = std::max(*pattern.rtol.for_output(name), 0x1p-6);

@@ -23,6 +23,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from expected.onnx_networks import Bert, ResNet, Tagger
+from expected.onnx_rules import write_rules
 
 SCRIPTS = Path(__file__).resolve().parent
 FOLDER = SCRIPTS.parent / "testdata" / "onnx"
@@ -187,6 +188,7 @@ def main() -> None:
     for text in re.split(r"\n\n+", (SCRIPTS / "expected/graphs.onnxtxt").read_text())[1:]:
         write_graph(text)
     write_loose_models()
+    write_rules()
     torch.manual_seed(0)
     resnet, bert, tagger = ResNet(), Bert(), Tagger()
     images = [{"x": torch.randn(batch, 3, 12, 12)} for batch in (2, 1)]

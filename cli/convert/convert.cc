@@ -59,12 +59,8 @@ bool is_telling_key(std::string_view name) {
 NamedTensors take_weights(Model& model) {
   NamedTensors weights;
   for (ParameterDeclaration& parameter : model.parameters) {
-    const Tensor tensor = std::get<Tensor>(parameter.tensor.data);
-    weights.push_back({parameter.name, tensor});
-    parameter.tensor = {.dtype = tensor.dtype(), .shape = std::vector<Formula>()};
-    for (int64_t size : tensor.shape()) {
-      parameter.tensor.shape->push_back(parse_formula(str(size)));
-    }
+    weights.push_back({parameter.name, std::get<Tensor>(parameter.tensor.data)});
+    parameter.tensor.data = {};
   }
   return weights;
 }

@@ -54,16 +54,16 @@ class Models(WithModels):
         self.assertEqual(resnet["inputs"], {"x": "float32[N, 3, 12, 12]"})
         self.assertEqual(resnet["params"]["layer1.0.weight"], "float32[6, 4, 3, 3]")
         self.assertIn("y = Dense(flatten, fc.weight, fc.bias)", resnet["nodes"])
-        for case in ("bert_opset_14", "bert_opset_20"):
+        for case, norm in (("bert_opset_14", "onnx_layer_norm("), ("bert_opset_20", "LayerNorm(")):
             bert = self.converted(case)
             text = "\n".join(bert["nodes"])
-            for part in ("= Attention(", "= LayerNorm(", "= GeLU(", " @ up.weight + up.bias"):
+            for part in ("= onnx_guarded_attention(", norm, "= GeLU(", " @ up.weight + up.bias"):
                 self.assertIn(part, text)
             self.assertEqual({name.split(".")[1] for name in bert["params"]}, {"weight", "bias"})
 
     def test_attention_takes_a_bias_and_a_mask(self) -> None:
         last = self.converted("masked_attention")["nodes"][-1]
-        self.assertEqual(last, "y = Attention(q, k, v, w_bias + mask, scale=0.5)")
+        self.assertEqual(last, "y = onnx_softmax_attention(q, k, v, w_bias + mask, scale=0.5)")
 
     def test_shape_arithmetic_leaves_no_statement(self) -> None:
         nodes = self.converted("symbolic_shapes")["nodes"]

@@ -64,7 +64,7 @@ class InputBinder {
         const std::vector known(sizes_.symbols().begin(), sizes_.symbols().end());
         fail("no input has the symbol ", symbol, " in its shape", did_you_mean(symbol, known));
       }
-      sizes_.bind(symbol, size, "by --dim");
+      sizes_.choose(symbol, size);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "engine/binding/sizes.h"
 
 #include "engine/interpreter/convert.h"
+#include "engine/runtime/runtime.h"
 
 namespace graphrun {
 namespace {
@@ -41,9 +42,31 @@ void Sizes::bind(const std::string& symbol, int64_t size, const std::string& sou
   if (!is_bound(symbol)) {
     interpreter_.change_globals().symbols[symbol] = size;
     sources_[symbol] = source;
-  } else if (const int64_t known = interpreter_.globals().symbols.at(symbol); known != size) {
-    fail("the symbol ", symbol, " is ", size, " ", source, ", but ", known, " ", sources_[symbol]);
+  } else if (interpreter_.globals().symbols.at(symbol) != size) {
+    fail(disagreement(symbol, size, source));
   }
+}
+
+void Sizes::choose(const std::string& symbol, int64_t size) {
+  bind(symbol, size, "by --dim");
+  chosen_.insert(symbol);
+}
+
+std::string Sizes::disagreement(const std::string& symbol, int64_t size,
+                                const std::string& source) const {
+  return str("the symbol ", symbol, " is ", size, " ", source, ", but ",
+             interpreter_.globals().symbols.at(symbol), " ", sources_.at(symbol));
+}
+
+bool Sizes::tolerates(const std::string& symbol, int64_t size, const std::string& source) {
+  if (!is_bound(symbol) || chosen_.contains(symbol) ||
+      interpreter_.globals().symbols.at(symbol) == size) {
+    return false;
+  }
+  if (noted_.insert(symbol).second) {
+    Builder::current().runtime().tell("note: " + disagreement(symbol, size, source));
+  }
+  return true;
 }
 
 int64_t Sizes::size_of(const Formula& dimension) const {
@@ -83,7 +106,11 @@ void Sizes::match(const TensorSpec& spec, const TensorType& type, const std::str
     const std::string* name = bare_name(declared[axis]);
     const int64_t actual = type.shape()[axis];
     if (name != nullptr && symbols_.contains(*name)) {
-      at_span(spec.span, [&] { bind(*name, actual, str("for the ", what, " (", type, ")")); });
+      const std::string source = str("for the ", what, " (", type, ")");
+      if (spec.has_loose_symbols && tolerates(*name, actual, source)) {
+        continue;
+      }
+      at_span(spec.span, [&] { bind(*name, actual, source); });
     }
     fits = size_of(declared[axis]) == kAnySize || size_of(declared[axis]) == actual;
   }

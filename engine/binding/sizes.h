@@ -20,6 +20,8 @@ class Sizes {
   bool is_bound(const std::string& symbol) const;
   // `source` finishes the sentence "N is 3 ...".
   void bind(const std::string& symbol, int64_t size, const std::string& source);
+  // By the user's word, which even a loose symbol must keep to.
+  void choose(const std::string& symbol, int64_t size);
 
   // kAnySize for -1, and for what depends on a symbol that is not bound yet.
   int64_t size_of(const Formula& dimension) const;
@@ -31,9 +33,16 @@ class Sizes {
   Tensor make(const TensorSpec& spec, TensorRequest request);
 
  private:
+  std::string disagreement(const std::string& symbol, int64_t size,
+                           const std::string& source) const;
+  // Whether a loose symbol has another size already, which is worth a note.
+  bool tolerates(const std::string& symbol, int64_t size, const std::string& source);
+
   Interpreter& interpreter_;
   std::set<std::string> symbols_;
   std::map<std::string, std::string> sources_;
+  std::set<std::string> chosen_;
+  std::set<std::string> noted_;
 };
 
 }  // namespace graphrun

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/binding/replacing.h"
 #include "engine/ranks/shared_jobs.h"
 #include "engine/verify/contestant.h"
 #include "engine/verify/model_cut.h"
@@ -24,12 +25,21 @@ bool wants_reduction(const CompareOptions& options, const CompareTotals& totals)
   return !options.reduced_path.empty() && !totals.reduced_statements;
 }
 
+// If not, their statements differ, and cannot be held against each other.
+bool have_same_tensors_built_in(const Model& one, const Model& other) {
+  return std::ranges::equal(one.built_in_tensors, other.built_in_tensors, same_bits,
+                            &Named<Tensor>::value, &Named<Tensor>::value);
+}
+
 class ModelComparison {
  public:
   // With `totals`, it reduces the first divergence, and notes that there.
   ModelComparison(const std::filesystem::path& path, const CompareOptions& options,
                   CompareTotals* totals)
-      : path_(path), model_(load_model(path)), options_(options), totals_(totals) {
+      : path_(path),
+        model_(with_replacements(load_model(path), options.given, {})),
+        options_(options),
+        totals_(totals) {
     contestants_.reserve(options.configurations.size());
     for (const Configuration& configuration : options.configurations) {
       contestants_.emplace_back(configuration, configuration.model.empty() ? model_ : nullptr,
@@ -101,7 +111,8 @@ class ModelComparison {
                    ComparisonRows& rows, size_t first) {
     const Configuration& one = contestants_[0].configuration();
     const Configuration& other = candidate.configuration();
-    if (one.is_stored() || other.is_stored() || one.model != other.model) {
+    if (one.is_stored() || other.is_stored() || one.model != other.model ||
+        !have_same_tensors_built_in(contestants_[0].model(), candidate.model())) {
       return;
     }
     int differing = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "engine/binding/replacing.h"
 #include "engine/verify/configuration.h"
 #include "format/output_file.h"
 #include "format/tensor_file.h"
@@ -102,13 +103,13 @@ class CaseRunner {
   }
 
  private:
-  ModelSettings settings() const {
+  ModelSettings settings(const Model& model) const {
     ModelSettings settings{.constants = test_.load_constants(),
                            .dims = test_.dims,
                            .seed = test_.seed,
                            .weights = options_.weights ? options_.weights : test_.weights,
                            .weights_rules = test_.weights_rules};
-    if (settings.weights || model_->weights) {
+    if (settings.weights || model.weights) {
       WeightsRules& rules = settings.weights_rules;
       // The case's own are for its own file.
       rules.renamings = joined(options_.weights ? std::vector<Renaming>() : rules.renamings,
@@ -120,20 +121,22 @@ class CaseRunner {
 
   // From fresh state, through all the steps.
   std::unique_ptr<Session> run_session(const Configuration& configuration) {
+    const std::shared_ptr<const Model> loaded = model_ ? model_ : test_.load_model();
+    const std::vector<Named<TensorSpec>> given = test_.load_inputs();
     if (!model_) {
-      model_ = test_.load_model();
+      model_ = with_replacements(loaded, given, settings(*loaded));
     }
     const auto keep_note = [this](const std::string& note) { notes_.push_back(note); };
     const SessionOptions options{.mode = configuration.mode,
                                  .fusion = configuration.fusion,
-                                 .settings = settings(),
+                                 .settings = settings(*model_),
                                  .observers = {.on_weights_note = keep_note},
                                  .deadline = deadline_,
                                  .verify_passes = true,
                                  .is_mode_open = !options_.mode};
     auto session =
         std::make_unique<Session>(model_, options_.open_device(configuration.device), options);
-    session->set_inputs(test_.load_inputs());
+    session->set_inputs(given);
     for (int64_t step = 0; step < test_.steps; ++step) {
       session->step();
     }

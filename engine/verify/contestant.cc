@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/binding/replacing.h"
 #include "engine/verify/model_cut.h"
 #include "format/model_file.h"
 #include "format/tensor_file.h"
@@ -32,7 +33,8 @@ SessionMaker Contestant::sessions() const {
 
 const Model& Contestant::model() {
   if (!model_) {
-    model_ = load_model(configuration_.model);
+    model_ = with_replacements(shared_model_ ? shared_model_ : load_model(configuration_.model),
+                               options_.given, sessions().options.settings);
   }
   return *model_;
 }

@@ -19,7 +19,7 @@ class Contestant {
  public:
   Contestant(const Configuration& configuration, std::shared_ptr<const Model> model,
              const CompareOptions& options)
-      : configuration_(configuration), options_(options), model_(std::move(model)) {}
+      : configuration_(configuration), options_(options), shared_model_(std::move(model)) {}
 
   const Configuration& configuration() const { return configuration_; }
   SessionMaker sessions() const;
@@ -41,7 +41,8 @@ class Contestant {
 
   const Configuration& configuration_;
   const CompareOptions& options_;
-  std::shared_ptr<const Model> model_;  // null until the configuration's own is loaded
+  std::shared_ptr<const Model> shared_model_;  // null if the configuration has its own
+  std::shared_ptr<const Model> model_;         // null until it is needed
   std::unique_ptr<Session> session_;
   std::vector<Shape> shapes_;  // of the inputs that the session began with
   std::vector<std::string> notes_;

@@ -34,13 +34,28 @@ void write_power(Site& site) {
   if (site["b"].rank == 0 && exponent >= 0 && exponent < 100 && exponent == std::floor(*exponent)) {
     site.give(str(site["a"].text, " ** ", static_cast<int>(*exponent)), site["a"].rank);
   } else {
-    site.give(site.fill("Cast($a ** $b, $a.dtype)"), site.broadcast_rank());
+    site.give(site.fill("onnx_power($a, $b)"), site.broadcast_rank());
   }
 }
 
 void write_choice(Site& site) {
   const auto [a, b] = operands_of(site["a"], site["b"]);
   site.give(str("Select(", site["condition"].text, ", ", a, ", ", b, ")"), site.broadcast_rank());
+}
+
+// Before opset 11 the bounds are attributes, whose defaults are those of float32.
+void write_clip(Site& site) {
+  site.bind(site.node().opset < 11 ? "x, min=-3.4028235e38, max=3.4028235e38"
+                                   : "x, min=none, max=none");
+  const bool has_both = site.has("min") && site.has("max");
+  site.give(site.fill(has_both ? "Clip($x, #min, #max)" : "onnx_clip($x, #min, #max)"),
+            site.broadcast_rank());
+}
+
+// Before opset 13 it takes integers too.
+void write_erf(Site& site) {
+  site.give(site.fill(site.node().opset < 13 ? "Cast(Erf($x), $x.dtype)" : "Erf($x)"),
+            site["x"].rank);
 }
 
 void write_cast(Site& site) {
@@ -130,7 +145,8 @@ Rules elementwise_rules() {
       spelled("Min", "*xs", "min($*)"),
       spelled("Sum", "*xs", "AddN($*)"),
       spelled("Mean", "*xs", "AddN($*) / len($*)"),
-      spelled("Clip", "x, min=none, max=none", "Clip($x, #min, #max)"),
+      {"Clip", "?", write_clip},
+      {"Erf", "x", write_erf},
       spelled("IsNaN", "x", "IsNan($x)"),
       spelled("IsInf", "x, detect_negative=1, detect_positive=1",
               "IsInf($x) & Select($x < 0, #detect_negative != 0, #detect_positive != 0)"),
@@ -146,16 +162,14 @@ Rules elementwise_rules() {
       spelled("Swish", "x, alpha=1.0", "$x * Sigmoid(#alpha * $x)"),
       spelled("Mish", "x", "$x * Tanh(Softplus($x))"),
       spelled("Softsign", "x", "$x / (1 + Abs($x))"),
-      spelled(
-          "Shrink", "x, bias=0.0, lambd=0.5",
-          "Cast(Select($x < -#lambd, $x + #bias, Select($x > #lambd, $x - #bias, 0)), $x.dtype)"),
       {"Gelu", "x, approximate='none'",
        [](Site& site) {
          site.give(str("GeLU(", site["x"].text,
                        ", approximate=", site.word("approximate") == "tanh", ")"),
                    site["x"].rank);
        }},
-      spelled("ai.onnx.ml.Binarizer", "x, threshold=0.0", "Cast($x > #threshold, $x.dtype)"),
+      spelled("ai.onnx.ml.Binarizer", "x, threshold=0.0",
+              "Cast(onnx_real($x) > #threshold, $x.dtype)"),
       {"Dropout", "x, ratio=none, training_mode=none, seed=none", write_dropout},
       random("RandomNormal", "shape, dtype=1, mean=0.0, scale=1.0, seed=none",
              "#mean + #scale * StandardNormal(#shape)"),
@@ -167,9 +181,9 @@ Rules elementwise_rules() {
              "#low + (#high - #low) * UniformReal($x.shape)"),
   };
   for (std::string_view op :
-       {"Abs",     "Acos", "Acosh", "Asin", "Asinh",    "Atan", "Atanh", "BitwiseNot", "Ceil",
-        "Cos",     "Cosh", "Erf",   "Exp",  "Floor",    "Log",  "Neg",   "Reciprocal", "Round",
-        "Sigmoid", "Sign", "Sin",   "Sinh", "Softplus", "Sqrt", "Tan",   "Tanh"}) {
+       {"Abs",  "Acos", "Acosh", "Asin",     "Asinh", "Atan", "Atanh",      "BitwiseNot", "Ceil",
+        "Cos",  "Cosh", "Exp",   "Floor",    "Log",   "Neg",  "Reciprocal", "Round",      "Sigmoid",
+        "Sign", "Sin",  "Sinh",  "Softplus", "Sqrt",  "Tan",  "Tanh"}) {
     rules.push_back(same_name(op));
   }
   return rules;

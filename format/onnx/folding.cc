@@ -25,7 +25,7 @@ const std::vector<Folding>& foldings() {
       {"Add", {"", " + ", ""}, [](Wide a, Wide b) { return a + b; }},
       {"Sub", {"", " - ", ""}, [](Wide a, Wide b) { return a - b; }},
       {"Mul", {"", " * ", ""}, [](Wide a, Wide b) { return a * b; }},
-      {"Div", {"int(", " / ", ")"}, [](Wide a, Wide b) { return a / b; }},
+      {"Div", {"onnx_quotient(", ", ", ")"}, [](Wide a, Wide b) { return a / b; }},
       {"Mod", {"", " % ", ""}, [](Wide a, Wide b) { return (a % b + b) % b; }},
       {"Min", {"min(", ", ", ")"}, [](Wide a, Wide b) { return std::min(a, b); }},
       {"Max", {"max(", ", ", ")"}, [](Wide a, Wide b) { return std::max(a, b); }},

@@ -1,6 +1,7 @@
-// Products, convolution, pooling, normalisation, quantisation and recurrent layers.
+// Products, convolution, pooling, normalisation and quantisation.
 #include <algorithm>
 
+#include "format/onnx/precision.h"
 #include "format/onnx/rules.h"
 
 namespace graphrun::onnx {
@@ -15,19 +16,14 @@ void write_matmul(Site& site) {
 }
 
 void write_gemm(Site& site) {
-  const bool has_bias = site.has("c") && site["beta"].number() != 0;
-  const bool scales = site["alpha"].number() != 1;
-  const bool scales_bias = has_bias && site["beta"].number() != 1;
-  const bool turns_a = site.integer("transA") != 0;
-  const bool turns_b = site.integer("transB") != 0;
-  if (!scales && !scales_bias && !turns_a && turns_b && (!has_bias || site["c"].rank == 1)) {
-    site.give(site.fill(has_bias ? "Dense($a, $b, $c)" : "Dense($a, $b)"), 2);
-    return;
+  const bool is_unscaled = site["alpha"].number() == 1 && site["beta"].number() == 1;
+  const bool is_dense = is_unscaled && site.integer("transA") == 0 && site.integer("transB") != 0 &&
+                        (!site.has("c") || site["c"].rank == 1);
+  if (is_dense) {
+    site.give(site.fill(site.has("c") ? "Dense($a, $b, $c)" : "Dense($a, $b)"), 2);
+  } else {
+    call_library(site, 2);
   }
-  std::string text = str(turns_a ? "$a.T" : "$a", " @ ", turns_b ? "$b.T" : "$b");
-  text = scales ? str("#alpha * (", text, ")") : text;
-  text = has_bias ? str(text, scales_bias ? " + #beta * $c" : " + $c") : text;
-  site.give(site.fill(scales || scales_bias ? str("Cast(", text, ", $a.dtype)") : text), 2);
 }
 
 // ", stride=2", or nothing if all have their usual value.
@@ -149,14 +145,14 @@ void write_norm_pool(Site& site) {
 }
 
 void write_batch_norm(Site& site) {
-  if (site.integer("spatial") == 0) {
-    throw Unsupported("spatial=0");
-  }
   if (site.integer("training_mode") != 0) {
     site.give_members(
         site.fill(
             "onnx_batch_norm_training($x, $scale, $b, $mean, $variance, #epsilon, #momentum)"),
         3);
+  } else if (site.integer("spatial") == 0 || site["x"].rank == 1) {
+    site.give(site.fill("onnx_flat_batch_norm($x, [$scale, $b, $mean, $variance], #epsilon)"),
+              site["x"].rank);
   } else {
     const std::string call = "BatchNorm($x, $scale, $b, $mean, $variance, epsilon=#epsilon)";
     // Since opset 14, the statistics may be wider than x.
@@ -176,45 +172,35 @@ void write_layer_norm(Site& site) {
   }
 }
 
-// The arguments that Quantize and Dequantize share, but for the closing parenthesis.
-std::string quantising_arguments(const Site& site, const std::string& zero_point) {
-  return str(site.fill("($x, $scale, "), zero_point, keyword("axis", site.integers("axis"), 1),
-             keyword("block_size", site.integers("block_size"), 0));
+// The arguments that Quantize and Dequantize end with.
+std::string block_keywords(const Site& site) {
+  return keyword("axis", site.integers("axis"), 1) +
+         keyword("block_size", site.integers("block_size"), 0);
 }
 
 void write_quantize(Site& site) {
   const DType dtype = site.integer("output_dtype") != 0 ? site.dtype("output_dtype") : DType::UInt8;
   const std::string zero =
       site.has("zero_point") ? site["zero_point"].text : str("Tensor(0, ", dtype, ")");
-  site.give(str("Quantize", quantising_arguments(site, zero), ")"), site["x"].rank);
+  // Since opset 23, ONNX says in which dtype it divides.
+  const auto operand = [&](std::string_view name) {
+    if (site.integer("precision") != 0) {
+      return str("Cast(", site[name].text, ", ", site.dtype("precision"), ")");
+    }
+    return site.node().opset < 23 ? widened(site, site[name]) : site[name].text;
+  };
+  site.give(
+      str("Quantize(", operand("x"), ", ", operand("scale"), ", ", zero, block_keywords(site), ")"),
+      site["x"].rank);
 }
 
 void write_dequantize(Site& site) {
-  const std::string call =
-      str("Dequantize", quantising_arguments(site, site.fill("$zero_point")), ")");
-  site.give(site.integer("output_dtype") != 0
-                ? str("Cast(", call, ", ", site.dtype("output_dtype"), ")")
-                : call,
+  const bool changes_dtype = site.integer("output_dtype") != 0;
+  const std::string scale = changes_dtype ? widened(site, site["scale"]) : site["scale"].text;
+  const std::string call = str("Dequantize(", site["x"].text, ", ", scale,
+                               site.fill(", $zero_point"), block_keywords(site), ")");
+  site.give(changes_dtype ? str("Cast(", call, ", ", site.dtype("output_dtype"), ")") : call,
             site["x"].rank);
-}
-
-// `allowed` holds the lists of activations that one direction can have.
-Rule recurrent(std::string_view op, const std::vector<Texts>& allowed) {
-  return {op, "?", [=](Site& site) {
-            const Attribute* attribute = site.node().find("activations");
-            const Texts* given =
-                attribute != nullptr ? std::get_if<Texts>(&attribute->value) : nullptr;
-            const auto is_given = [&](Texts list) {
-              const bool is_once = list == *given;
-              const Texts copy = list;
-              list.insert(list.end(), copy.begin(), copy.end());
-              return is_once || list == *given;
-            };
-            if (given != nullptr && std::ranges::none_of(allowed, is_given)) {
-              throw Unsupported("the activations " + in_quotes(join(*given)));
-            }
-            call_library(site);
-          }};
 }
 
 Rule window_function(std::string_view op, std::string_view weights) {
@@ -259,9 +245,6 @@ Rules layer_rules() {
        write_quantize},
       {"DequantizeLinear", "x, scale, zero_point=none, axis=1, block_size=0, output_dtype=0",
        write_dequantize},
-      recurrent("RNN", {{"Tanh"}, {"Relu"}}),
-      recurrent("GRU", {{"Sigmoid", "Tanh"}}),
-      recurrent("LSTM", {{"Sigmoid", "Tanh", "Tanh"}}),
       window_function("HannWindow", "[0.5, 0.5, 0]"),
       window_function("HammingWindow", "[25 / 46, 21 / 46, 0]"),
       window_function("BlackmanWindow", "[0.42, 0.5, 0.08]"),

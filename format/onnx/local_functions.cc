@@ -39,11 +39,11 @@ class Inliner {
   }
 
   Graph copied(const Graph& graph, const CallFrame& frame, int depth) {
-    Graph copy{graph.name, {}, graph.initializers, graph.inputs, graph.outputs, graph.values};
+    Graph copy{graph.name, {}, graph.initializers, graph.inputs, graph.outputs};
     for (StoredTensor& initializer : copy.initializers) {
       initializer.name = frame.renamed(initializer.name);
     }
-    for (std::vector<ValueInfo>* values : {&copy.inputs, &copy.outputs, &copy.values}) {
+    for (std::vector<ValueInfo>* values : {&copy.inputs, &copy.outputs}) {
       for (ValueInfo& value : *values) {
         value.name = frame.renamed(value.name);
       }

@@ -6,6 +6,7 @@
 #include "format/function_reader.h"
 #include "format/natural_order.h"
 #include "format/onnx/rules.h"
+#include "format/onnx/trainable.h"
 #include "format/parser.h"
 
 namespace graphrun::onnx {
@@ -19,13 +20,6 @@ class Refusals : public Error {
  public:
   using Error::Error;
 };
-
-std::string title_of(const Node& node) {
-  if (!node.name.empty() || node.outputs.empty()) {
-    return "node " + in_quotes(node.name);
-  }
-  return "node for " + in_quotes(node.outputs[0]);
-}
 
 std::string op_text(const Node& node) {
   const std::string text = in_quotes(node.op);
@@ -73,11 +67,6 @@ Model Lowering::lower() {
   for (const ValueInfo& input : graph_.inputs) {
     if (!stored.contains(input.name)) {
       declare_input(input, model);
-    }
-  }
-  for (const ValueInfo& value : graph_.values) {
-    if (value.shape && !value.shape->empty() && value.shape->size() <= kMaxRank) {
-      declared_ranks_[value.name] = static_cast<int>(value.shape->size());
     }
   }
   const Terms outputs = lower_nodes(graph_);
@@ -137,7 +126,7 @@ void Lowering::declare_input(const ValueInfo& input, Model& model) {
   refuse(type_problem(input, true), where);
   // The graph is specialised on an input that a setting follows from.
   Term term{.text = new_variable(input.name), .is_static = survey_.feeds_setting(input.name)};
-  TensorSpec spec{.dtype = dtype_numbered(input.element_type)};
+  TensorSpec spec{.dtype = dtype_numbered(input.element_type), .has_loose_symbols = true};
   Texts sizes;
   if (input.shape) {
     if (input.shape->size() > kMaxRank) {
@@ -181,8 +170,14 @@ const Term* Lowering::constant(const std::string& name, const StoredTensor& stor
   ParameterDeclaration parameter{names_.parameter(wish)};
   parameter.span = span_of_made_text(str(file_, ": tensor ", in_quotes(name)),
                                      str(parameter.name, ": ", tensor.type()));
-  parameter.tensor = {.span = parameter.span, .data = tensor};
-  if (is_float(tensor.dtype()) && (!is_initializer || survey_.is_buffer(name))) {
+  parameter.tensor = {parameter.span, tensor.dtype(), std::vector<Formula>(), tensor};
+  for (int64_t size : tensor.shape()) {
+    parameter.tensor.shape->push_back(parse_formula(str(size)));
+  }
+  if (is_initializer && parameter.name != name) {
+    parameter.aliases = {name};
+  }
+  if (is_float(tensor.dtype()) && !(is_initializer && is_trained_weight(survey_, name, tensor))) {
     parameter.trainable = false;
   }
   parameters_.push_back(parameter);
@@ -237,10 +232,6 @@ void Lowering::lower_node(const Node& node) {
       inputs.push_back(name.empty() ? nullptr : find(name));
     }
     Site site(*this, node, str(file_, ": ", op_text(node), " ", title_of(node)), inputs);
-    const auto rank = declared_ranks_.find(node.outputs.empty() ? "" : node.outputs[0]);
-    if (rank != declared_ranks_.end() && scopes_.size() == 1) {
-      site.declare_rank(rank->second);
-    }
     apply_rule(site);
     outputs = site.outputs();
   } catch (const Unsupported& unsupported) {

@@ -66,7 +66,6 @@ class Lowering {
   std::vector<Scope> scopes_;
   Lines* lines_ = nullptr;
   std::unordered_set<std::string> variables_;
-  std::unordered_map<std::string, int> declared_ranks_;
   std::map<std::string, std::string> symbols_;
   std::vector<ParameterDeclaration> parameters_;
   std::vector<Function> functions_;

@@ -136,8 +136,6 @@ class MessageReader {
         graph.inputs.push_back(read_value_info(field.bytes()));
       } else if (field.tag() == 12) {
         graph.outputs.push_back(read_value_info(field.bytes()));
-      } else if (field.tag() == 13) {
-        graph.values.push_back(read_value_info(field.bytes()));
       } else if (field.tag() == 15) {
         fail("sparse initialisers are not supported");
       }
@@ -252,6 +250,13 @@ class MessageReader {
 const Attribute* Node::find(std::string_view attribute) const {
   const auto found = std::ranges::find(attributes, attribute, &Attribute::name);
   return found == attributes.end() ? nullptr : &*found;
+}
+
+std::string title_of(const Node& node) {
+  if (!node.name.empty() || node.outputs.empty()) {
+    return "node " + in_quotes(node.name);
+  }
+  return "node for " + in_quotes(node.outputs[0]);
 }
 
 ModelFile parse_model_file(const FileBytes& bytes, const std::filesystem::path& path) {

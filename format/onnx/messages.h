@@ -51,13 +51,16 @@ struct Node {
   const Attribute* find(std::string_view attribute) const;
 };
 
+// "node '/conv1/Conv'", or "node for 'y'" if it has no name.
+std::string title_of(const Node& node);
+
+// Its value_info is not read: tools that edit a graph leave that stale.
 struct Graph {
   std::string name;
   std::vector<Node> nodes;
   std::vector<StoredTensor> initializers;
   std::vector<ValueInfo> inputs;
   std::vector<ValueInfo> outputs;
-  std::vector<ValueInfo> values;
 };
 
 struct LocalFunction {

@@ -2,6 +2,8 @@
 
 #include "format/onnx/fields.h"
 #include "format/onnx/lowering.h"
+#include "format/onnx/replacing.h"
+#include "format/onnx/tidying.h"
 
 namespace graphrun {
 namespace {
@@ -29,6 +31,20 @@ Model lowered(const onnx::Graph& graph, const std::string& file) {
   return hidden.empty() ? std::move(model) : onnx::Lowering(graph, file, hidden).lower();
 }
 
+std::shared_ptr<const Model> imported(const onnx::GraphPtr& graph,
+                                      const std::filesystem::path& path, const std::string& doc) {
+  Model model = reading(path, [&] { return lowered(*graph, display_name(path)); });
+  model.doc = doc;
+  model.may_need_pynative = true;
+  model.built_in_tensors = onnx::built_in_initializers(*graph, model);
+  model.import_with = [=, built_in = model.built_in_tensors](const Replacements& replacements) {
+    std::optional<onnx::Graph> changed = onnx::with_replacements(*graph, built_in, replacements);
+    return changed ? imported(std::make_shared<const onnx::Graph>(std::move(*changed)), path, doc)
+                   : nullptr;
+  };
+  return std::make_shared<const Model>(std::move(model));
+}
+
 }  // namespace
 
 std::shared_ptr<const Model> load_onnx_model(const std::filesystem::path& path) {
@@ -37,15 +53,13 @@ std::shared_ptr<const Model> load_onnx_model(const std::filesystem::path& path) 
 
 std::shared_ptr<const Model> load_onnx_model(const FileBytes& bytes,
                                              const std::filesystem::path& path) {
-  return reading(path, [&] {
-    const onnx::ModelFile file = onnx::parse_model_file(bytes, path);
-    Model model = lowered(onnx::without_local_functions(file), display_name(path));
-    model.may_need_pynative = true;
-    model.doc =
-        str("From ONNX opset ", file.opset,
-            file.producer.empty() ? "." : str(", by ", onnx::in_quotes(file.producer), "."));
-    return std::make_shared<const Model>(std::move(model));
-  });
+  const onnx::ModelFile file = reading(path, [&] { return onnx::parse_model_file(bytes, path); });
+  onnx::Graph graph =
+      reading(path, [&] { return onnx::tidied(onnx::without_local_functions(file)); });
+  const std::string producer =
+      file.producer.empty() ? "" : ", by " + onnx::in_quotes(file.producer);
+  return imported(std::make_shared<const onnx::Graph>(std::move(graph)), path,
+                  str("From ONNX opset ", file.opset, producer, "."));
 }
 
 Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path) {

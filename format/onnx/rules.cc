@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format/onnx/onnx.h"
+#include "format/onnx/precision.h"
 
 namespace graphrun::onnx {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 const std::unordered_map<std::string_view, Rule>& all_rules() {
   static const auto table = [] {
     std::unordered_map<std::string_view, Rule> rules;
-    for (const Rules& family :
-         {elementwise_rules(), reduction_rules(), shape_rules(), layer_rules(), control_rules()}) {
+    for (const Rules& family : {elementwise_rules(), reduction_rules(), shape_rules(),
+                                layer_rules(), recurrent_rules(), control_rules()}) {
       for (const Rule& rule : family) {
         rules.emplace(rule.op, rule);
       }
@@ -27,6 +28,20 @@ const Function* library_function(Site& site) {
   const bool is_operator = op.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string::npos;
   return is_operator ? site.lowering().library().find(str(kLibraryPrefix, identifier_from(op)))
                      : nullptr;
+}
+
+void follow_rule(Site& site) {
+  const auto rule = all_rules().find(site.node().op);
+  if (rule == all_rules().end()) {
+    call_library(site);
+    return;
+  }
+  if (rule->second.signature != "?") {
+    site.bind(rule->second.signature);
+  }
+  if (!fold_arithmetic(site) && !write_as_whole_layer(site)) {
+    rule->second.lower(site);
+  }
 }
 
 }  // namespace
@@ -94,17 +109,7 @@ void apply_rule(Site& site) {
   if (site.outputs().empty()) {
     fail("it has no output");
   }
-  const auto rule = all_rules().find(site.node().op);
-  if (rule == all_rules().end()) {
-    call_library(site);
-  } else {
-    if (rule->second.signature != "?") {
-      site.bind(rule->second.signature);
-    }
-    if (!fold_arithmetic(site) && !write_as_whole_layer(site)) {
-      rule->second.lower(site);
-    }
-  }
+  lower_with_one_rounding(site, follow_rule);
   for (size_t output = 0; output < site.outputs().size(); ++output) {
     if (site.wants(output) && site.outputs()[output] == nullptr) {
       throw Unsupported(counted(site.outputs().size(), "output"));

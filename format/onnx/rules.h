@@ -32,6 +32,7 @@ Rules elementwise_rules();
 Rules reduction_rules();
 Rules shape_rules();
 Rules layer_rules();
+Rules recurrent_rules();
 Rules control_rules();
 
 // Does arithmetic on sizes as plain values. False if the inputs are not all such.

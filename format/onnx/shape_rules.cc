@@ -104,12 +104,17 @@ void write_reshape(Site& site) {
     return;
   }
   Sizes sizes = *shape.sizes;
-  for (size_t axis = 0; axis < sizes.size() && !allows_zero; ++axis) {
+  bool may_hold_zero = false;
+  for (int axis = 0; axis < std::ssize(sizes) && !allows_zero; ++axis) {
+    const std::string own = str(x.text, ".shape[", axis, "]");
     if (sizes[axis].value == 0) {
-      sizes[axis] = {str(x.text, ".shape[", axis, "]")};
+      sizes[axis] = {own};
     }
+    // A computed 0 keeps the size of x too, if x has such an axis.
+    may_hold_zero |= !sizes[axis].value && sizes[axis].text != own && (!x.rank || axis < x.rank);
   }
-  site.give(str("Reshape(", x.text, ", ", list_text(sizes), ")"), length_of(shape));
+  site.give(str(may_hold_zero ? "onnx_reshape(" : "Reshape(", x.text, ", ", list_text(sizes), ")"),
+            length_of(shape));
 }
 
 bool names_only_axis(const Site& site) {
@@ -225,8 +230,9 @@ void write_filled(Site& site) {
   if (value.sizes && known.size() == 1 && known[0] >= 0 && known[0] <= kMostPlainSizes) {
     give_sizes(site, Sizes(known[0], value.sizes->front()), 1, value.is_bool);
   } else {
-    site.give(str("Fill(", value.constant->dtype(), site.fill(", #shape, "), value.plain, ")"),
-              length_of(shape));
+    site.give(
+        str("Fill(", value.constant->dtype(), site.fill(", #shape, "), value.plain_or_text(), ")"),
+        length_of(shape));
   }
 }
 
@@ -282,7 +288,7 @@ Rules shape_rules() {
   constexpr std::string_view kScatter = "x, indices, updates, axis=0, reduction='none'";
   constexpr std::string_view kScatterCall =
       "TensorScatterElements($x, $indices, $updates, #axis, #reduction)";
-  return {
+  Rules rules = {
       {"Constant", "?", write_constant},
       {"Identity", "x", [](Site& site) { site.give(&site["x"]); }},
       {"Shape", "x, start=0, end=none", write_shape},
@@ -323,11 +329,16 @@ Rules shape_rules() {
       spelled("ai.onnx.ml.ArrayFeatureExtractor", "x, indices",
               "Gather($x if $x.ndim > 1 else $x[none], Reshape($indices, [-1]), -1)",
               Ranked::Unknown),
-      keeping_rank("Pad"),
       {"Resize", "?", write_resize},
-      keeping_rank("ScatterND"),
-      keeping_rank("Split"),
   };
+  for (std::string_view op :
+       {"CenterCropPad", "DepthToSpace", "GridSample", "GroupNormalization", "LRN",
+        "LpNormalization", "MeanVarianceNormalization", "Pad", "RMSNormalization",
+        "ReverseSequence", "RotaryEmbedding", "ScatterND", "Shrink", "SpaceToDepth", "Split",
+        "TensorScatter", "TopK", "Upsample"}) {
+    rules.push_back(keeping_rank(op));
+  }
+  return rules;
 }
 
 }  // namespace graphrun::onnx

@@ -53,6 +53,30 @@ std::string word_literal(const std::string& text) {
   return str("'", text, "'");
 }
 
+// For the words that no operator of the format checks.
+void check_choice(const Node& node, const std::string& attribute, const std::string& word) {
+  static const std::map<std::string, Texts> choices = {
+      {"BitShift direction", {"LEFT", "RIGHT"}},
+      {"DepthToSpace mode", {"DCR", "CRD"}},
+      {"GRU direction", {"forward", "reverse", "bidirectional"}},
+      {"Gelu approximate", {"none", "tanh"}},
+      {"GridSample mode", {"nearest", "linear", "bilinear", "cubic", "bicubic"}},
+      {"GridSample padding_mode", {"zeros", "border", "reflection"}},
+      {"LSTM direction", {"forward", "reverse", "bidirectional"}},
+      {"NegativeLogLikelihoodLoss reduction", {"none", "sum", "mean"}},
+      {"RNN direction", {"forward", "reverse", "bidirectional"}},
+      {"Resize keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"}},
+      {"RoiAlign coordinate_transformation_mode", {"half_pixel", "output_half_pixel"}},
+      {"RoiAlign mode", {"avg", "max"}},
+      {"SoftmaxCrossEntropyLoss reduction", {"none", "sum", "mean"}},
+      {"TensorScatter mode", {"linear", "circular"}},
+      {"Upsample mode", {"nearest", "linear", "bilinear"}}};
+  const auto known = choices.find(str(node.op, " ", attribute));
+  if (known != choices.end() && std::ranges::count(known->second, word) == 0) {
+    throw Unsupported(str(attribute, " ", in_quotes(word)));
+  }
+}
+
 }  // namespace
 
 Site::Site(Lowering& lowering, const Node& node, std::string place, Terms inputs)
@@ -91,7 +115,7 @@ void Site::bind(std::string_view signature) {
     if (!fallback) {
       fail("its '", name, "' is missing");
     }
-    arguments_.emplace(name, lowering_.keep(default_term(*fallback)));
+    bind_setting(name, default_term(*fallback));
   }
 }
 
@@ -104,7 +128,10 @@ void Site::bind_attribute(const Attribute& attribute) {
         }
         return written_constant(*stored.value);
       },
-      [](const std::string& text) { return plain_term(word_literal(text)); },
+      [&](const std::string& text) {
+        check_choice(node_, attribute.name, text);
+        return plain_term(word_literal(text));
+      },
       [](const Texts& texts) {
         Texts literals;
         std::ranges::transform(texts, std::back_inserter(literals), word_literal);
@@ -114,7 +141,16 @@ void Site::bind_attribute(const Attribute& attribute) {
       [&](std::monostate) -> Term {
         throw Unsupported("this kind of the attribute " + in_quotes(attribute.name));
       });
-  arguments_.emplace(attribute.name, lowering_.keep(std::move(term)));
+  bind_setting(attribute.name, std::move(term));
+}
+
+void Site::bind_setting(std::string_view name, Term term) {
+  // Beside a float64, the shortest digits of a float32 would be another number.
+  if (term.constant && term.constant->dtype() == DType::Float32 &&
+      lowering_.survey().may_hold(DType::Float64)) {
+    term.plain = written_constant(term.constant->cast(DType::Float64)).plain;
+  }
+  arguments_.emplace(name, lowering_.keep(std::move(term)));
 }
 
 const Term& Site::operator[](std::string_view name) const {
@@ -218,9 +254,6 @@ Term& Site::new_output(size_t output, Rank rank) {
        .is_static = std::ranges::all_of(inputs_, is_static),
        .node = &node_,
        .inputs = inputs_});
-  if (!term->rank && output == 0) {
-    term->rank = declared_rank_;
-  }
   give(term, output);
   return *term;
 }

@@ -17,6 +17,9 @@ class Site {
   const Terms& inputs() const { return inputs_; }
   const Terms& outputs() const { return outputs_; }
 
+  // Before bind().
+  void replace_input(size_t index, Term term) { inputs_[index] = lowering_.keep(std::move(term)); }
+
   // A signature such as "x, axes=none, keepdims=1" or "*xs, axis" takes the inputs by position
   // and the attributes by name, so it serves the opsets before and after `axes` became an input.
   // Throws Unsupported for any that it lacks.
@@ -37,8 +40,6 @@ class Site {
 
   bool wants(size_t output) const;
   Rank broadcast_rank() const;
-  // The file's word on the first output, for where the rule does not know.
-  void declare_rank(int rank) { declared_rank_ = rank; }
 
   // For the names of the outputs, in place of the node's own operator.
   void name_after(std::string op) { op_ = std::move(op); }
@@ -57,6 +58,7 @@ class Site {
 
  private:
   void bind_attribute(const Attribute& attribute);
+  void bind_setting(std::string_view name, Term term);
 
   Lowering& lowering_;
   const Node& node_;
@@ -64,7 +66,6 @@ class Site {
   std::string place_;
   Terms inputs_;
   Terms outputs_;
-  Rank declared_rank_;
   std::map<std::string, const Term*, std::less<>> arguments_;
 };
 

@@ -7,9 +7,6 @@
 namespace graphrun::onnx {
 namespace {
 
-// For each operator, the digits of some of its inputs.
-using InputTable = std::map<std::string_view, std::string_view>;
-
 bool is_listed(const InputTable& table, std::string_view op, size_t input) {
   const auto entry = table.find(op);
   return entry != table.end() && input < 10 &&
@@ -17,6 +14,10 @@ bool is_listed(const InputTable& table, std::string_view op, size_t input) {
 }
 
 }  // namespace
+
+bool Survey::Use::is_in(const InputTable& table) const {
+  return is_listed(table, node->op, input);
+}
 
 bool is_setting(std::string_view op, size_t input) {
   static const InputTable table = {{"AffineGrid", "1"},
@@ -56,7 +57,21 @@ bool is_setting(std::string_view op, size_t input) {
   return is_listed(table, op, input) || (op.starts_with("Reduce") && input == 1);
 }
 
+Survey::Survey(const Graph& graph) {
+  for (const ValueInfo& input : graph.inputs) {
+    const std::optional<DType> dtype = dtype_numbered(input.element_type);
+    dtypes_.insert(dtype.value_or(DType::Float32));
+    has_open_dtype_ |= !dtype;
+  }
+  visit(graph);
+}
+
 void Survey::visit(const Graph& graph) {
+  for (const StoredTensor& stored : graph.initializers) {
+    if (stored.value) {
+      dtypes_.insert(stored.value->dtype());
+    }
+  }
   for (const ValueInfo& output : graph.outputs) {
     read_.insert(output.name);
   }
@@ -67,7 +82,11 @@ void Survey::visit(const Node& node) {
   const auto feeds = [&](const std::string& name) { return feeds_setting(name); };
   const bool passes_on =
       node.op != "Shape" && node.op != "Size" && std::ranges::any_of(node.outputs, feeds);
+  for (const std::string& output : node.outputs) {
+    producers_[output] = &node;
+  }
   for (const Attribute& attribute : node.attributes) {
+    note_dtype(attribute);
     if (const auto* graph = std::get_if<GraphPtr>(&attribute.value)) {
       for (size_t index = 0; passes_on && index < (*graph)->outputs.size(); ++index) {
         settings_.insert((*graph)->outputs[index].name);
@@ -81,27 +100,44 @@ void Survey::visit(const Node& node) {
       continue;
     }
     read_.insert(input);
-    first_uses_[input] = {&node, index};
+    uses_[input].push_back({&node, index});
     if (passes_on || is_setting(node.op, index)) {
       settings_.insert(input);
     }
   }
 }
 
-bool Survey::is_buffer(const std::string& value) const {
-  static const InputTable table = {{"BatchNormalization", "34"}, {"DequantizeLinear", "1"},
-                                   {"QLinearConv", "146"},       {"QLinearMatMul", "146"},
-                                   {"QuantizeLinear", "1"},      {"RotaryEmbedding", "12"}};
-  const auto use = first_uses_.find(value);
-  return use != first_uses_.end() && is_listed(table, use->second.node->op, use->second.input);
+// That of a constant's value, or the `to` of a Cast.
+void Survey::note_dtype(const Attribute& attribute) {
+  const auto* stored = std::get_if<StoredTensor>(&attribute.value);
+  if (stored == nullptr || !stored->value) {
+    return;
+  }
+  const Tensor& value = *stored->value;
+  dtypes_.insert(value.dtype());
+  if ((attribute.name == "to" || attribute.name.ends_with("type")) && value.count() == 1) {
+    dtypes_.insert(dtype_numbered(scalar_as<int64_t>(value.at(0))).value_or(DType::Float32));
+  }
+}
+
+const std::vector<Survey::Use>& Survey::uses_of(const std::string& value) const {
+  static const std::vector<Use> none;
+  const auto uses = uses_.find(value);
+  return uses == uses_.end() ? none : uses->second;
+}
+
+std::string_view Survey::op_beside(const Use& use) const {
+  const Texts& operands = use.node->inputs;
+  const auto other =
+      operands.size() == 2 ? producers_.find(operands[1 - use.input]) : producers_.end();
+  return other == producers_.end() ? std::string_view() : other->second->op;
 }
 
 std::string Survey::parameter_name(const std::string& value) const {
-  const auto use = first_uses_.find(value);
-  if (!is_generated_name(value) || use == first_uses_.end()) {
+  if (!is_generated_name(value) || uses_of(value).empty()) {
     return value;
   }
-  const auto [node, input] = use->second;
+  const auto [node, input] = uses_of(value).back();
   std::string module = module_of_bias(*node);
   module = module.empty() ? module_path(node->name) : module;
   if (module.empty()) {
@@ -121,11 +157,11 @@ std::string Survey::parameter_name(const std::string& value) const {
 
 std::string Survey::module_of_bias(const Node& node) const {
   constexpr std::string_view kSuffix = ".bias";
-  const auto use = first_uses_.find(node.outputs.empty() ? "" : node.outputs[0]);
-  if (node.op != "MatMul" || use == first_uses_.end() || use->second.node->op != "Add") {
+  const std::vector<Use>& uses = uses_of(node.outputs.empty() ? "" : node.outputs[0]);
+  if (node.op != "MatMul" || uses.empty() || uses.back().node->op != "Add") {
     return "";
   }
-  for (const std::string& other : use->second.node->inputs) {
+  for (const std::string& other : uses.back().node->inputs) {
     if (other.ends_with(kSuffix)) {
       return other.substr(0, other.size() - kSuffix.size());
     }

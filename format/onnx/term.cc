@@ -87,6 +87,8 @@ Term written_constant(const Tensor& tensor) {
   if (tensor.count() == 0) {
     term.plain = term.rank == 1 ? "[]" : "";
     term.text = str("Zeros(", shape_text(tensor.shape()), ", ", dtype, ")");
+  } else if (!is_writable(tensor, INT64_MAX)) {
+    term.text = str("Cast(", written_constant(tensor.cast(DType::Int64)).text, ", ", dtype, ")");
   } else {
     int64_t next = 0;
     term.plain = nested_text(tensor, 0, next);

@@ -1,8 +1,11 @@
 #include "format/onnx/test_layout.h"
 
 #include <algorithm>
+#include <set>
 
 #include "format/natural_order.h"
+#include "format/onnx/fields.h"
+#include "format/onnx/messages.h"
 #include "format/onnx/onnx.h"
 
 namespace graphrun {
@@ -19,6 +22,26 @@ void refuse_surplus(const std::filesystem::path& data_set, std::string_view role
     fail("there is a file ", numbered_file(data_set, role, count).string(),
          ", but the model has only ", counted(count, role));
   }
+}
+
+// The files follow the lists of the file itself, which may name an initialiser among the inputs, or
+// one output twice.
+onnx::Graph graph_beside(const std::filesystem::path& data_set) {
+  const std::filesystem::path path = data_set.parent_path() / "model.onnx";
+  return onnx::parse_protobuf([&] { return onnx::parse_model_file(read_file(path), path).graph; });
+}
+
+// Those that must be given; or all, if there are more files than those.
+onnx::Texts input_names(const onnx::Graph& graph, size_t files) {
+  onnx::Texts all;
+  onnx::Texts required;
+  for (const onnx::ValueInfo& input : graph.inputs) {
+    all.push_back(input.name);
+    if (std::ranges::count(graph.initializers, input.name, &onnx::StoredTensor::name) == 0) {
+      required.push_back(input.name);
+    }
+  }
+  return files > required.size() ? all : required;
 }
 
 }  // namespace
@@ -39,22 +62,38 @@ std::vector<std::filesystem::path> onnx_data_sets(const std::filesystem::path& f
   return {names.begin(), names.end()};
 }
 
-std::vector<Named<TensorSpec>> load_onnx_inputs(const std::filesystem::path& data_set,
-                                                const Model& model) {
-  refuse_surplus(data_set, "input", model.inputs.size());
+std::vector<Named<TensorSpec>> load_onnx_inputs(const std::filesystem::path& data_set) {
+  const onnx::Graph graph = graph_beside(data_set);
+  refuse_surplus(data_set, "input", graph.inputs.size());
   std::vector<Named<TensorSpec>> inputs;
-  for (const Named<TensorSpec>& input : model.inputs) {
-    const std::filesystem::path path = numbered_file(data_set, "input", inputs.size());
-    inputs.push_back({input.name, {.data = parse_onnx_tensor(read_file(path), path).value}});
+  std::set<std::string> stated_names;
+  const size_t least = input_names(graph, 0).size();
+  std::error_code ignored;
+  for (size_t number = 0;; ++number) {
+    const std::filesystem::path path = numbered_file(data_set, "input", number);
+    if (number >= least && !std::filesystem::exists(path, ignored)) {
+      break;
+    }
+    const Named<Tensor> tensor = parse_onnx_tensor(read_file(path), path);
+    inputs.push_back({tensor.name, {.data = tensor.value}});
+    stated_names.insert(tensor.name);
+  }
+  const onnx::Texts names = input_names(graph, inputs.size());
+  const auto is_stated = [&](const std::string& name) { return stated_names.contains(name); };
+  if (std::ranges::count_if(names, is_stated) < std::ssize(inputs)) {
+    for (size_t number = 0; number < inputs.size(); ++number) {
+      inputs[number].name = names.at(number);
+    }
   }
   return inputs;
 }
 
-NamedTensors load_onnx_outputs(const std::filesystem::path& data_set, const Model& model) {
-  refuse_surplus(data_set, "output", model.output_names.size());
+NamedTensors load_onnx_outputs(const std::filesystem::path& data_set) {
+  const onnx::Graph graph = graph_beside(data_set);
+  refuse_surplus(data_set, "output", graph.outputs.size());
   NamedTensors outputs;
-  for (size_t number = 0; number < model.output_names.size(); ++number) {
-    const std::string& name = model.output_names[number];
+  for (size_t number = 0; number < graph.outputs.size(); ++number) {
+    const std::string& name = graph.outputs[number].name;
     const std::filesystem::path path = numbered_file(data_set, "output", number);
     const FileBytes bytes = read_file(path);
     const std::vector<Tensor> members = parse_onnx_sequence(bytes, path);

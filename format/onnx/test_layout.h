@@ -11,10 +11,9 @@ namespace graphrun {
 // In natural order. Empty unless the folder has that layout.
 std::vector<std::filesystem::path> onnx_data_sets(const std::filesystem::path& folder);
 
-// The files are numbered as the model's inputs and outputs are.
-std::vector<Named<TensorSpec>> load_onnx_inputs(const std::filesystem::path& data_set,
-                                                const Model& model);
+// The files go by their tensors' names if those are all inputs, and else by their numbers.
+std::vector<Named<TensorSpec>> load_onnx_inputs(const std::filesystem::path& data_set);
 // A sequence `y` gives `y.0`, `y.1` and so on.
-NamedTensors load_onnx_outputs(const std::filesystem::path& data_set, const Model& model);
+NamedTensors load_onnx_outputs(const std::filesystem::path& data_set);
 
 }  // namespace graphrun

@@ -1,5 +1,7 @@
 // Exporters spell layers out as many nodes. Written as one operator again, they read better and
 // run whole. The statements of the parts are then dropped, unless something else reads them.
+// Where the operator and the nodes differ for some shapes or special values, a function of the
+// library stands between.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,6 +13,19 @@ namespace graphrun::onnx {
 namespace {
 
 using Captures = std::map<std::string, const Term*>;
+
+// What a constant's operator computes in.
+DType working_dtype(const Term& constant) {
+  return promote(constant.constant->dtype(), DType::Float32);
+}
+
+double rounded(double number, DType dtype) {
+  return scalar_as<double>(cast(Scalar(number), dtype));
+}
+
+bool is_scalar_constant(const Term& term) {
+  return term.rank == 0 && term.number();
+}
 
 // A call stands for a node, a number for a scalar constant, and a name for any value. ReduceMean
 // and Softmax must work along the last axis.
@@ -31,7 +46,7 @@ class Pattern {
   bool matches(const Expression& part, const Term& term, Captures& captures) const {
     if (const auto* literal = std::get_if<syntax::Literal>(&part.form)) {
       const double wanted = std::get<double>(literal->value);
-      return term.rank == 0 && term.number() && std::abs(*term.number() - wanted) <= 1e-6 * wanted;
+      return is_scalar_constant(term) && term.number() == rounded(wanted, working_dtype(term));
     }
     const auto* call = std::get_if<syntax::Call>(&part.form);
     if (call == nullptr) {
@@ -72,22 +87,20 @@ std::optional<Captures> first_match(const std::vector<Pattern>& patterns, const 
   return std::nullopt;
 }
 
-bool is_scalar_constant(const Term& term) {
-  return term.rank == 0 && term.number();
-}
-
 // Beside a matrix, a vector of one element broadcasts as a scalar does.
 bool is_lone_number(const Term& term) {
   return term.rank <= 1 && term.number();
 }
 
 std::string as_activation(const Term& term) {
-  static const std::vector<Pattern> exact = {"Mul(Mul(x, Add(Erf(Div(x, 1.41421356)), 1.0)), 0.5)",
-                                             "Mul(Mul(x, 0.5), Add(Erf(Div(x, 1.41421356)), 1.0))",
-                                             "Mul(x, Mul(Add(Erf(Div(x, 1.41421356)), 1.0), 0.5))",
-                                             "Mul(Mul(x, 0.5), Add(Erf(Mul(x, 0.70710678)), 1.0))"};
+  static const std::vector<Pattern> exact = {
+      "Mul(Mul(x, Add(Erf(Div(x, 1.4142135623730951)), 1.0)), 0.5)",
+      "Mul(Mul(x, 0.5), Add(Erf(Div(x, 1.4142135623730951)), 1.0))",
+      "Mul(x, Mul(Add(Erf(Div(x, 1.4142135623730951)), 1.0), 0.5))",
+      "Mul(Mul(x, 0.5), Add(Erf(Mul(x, 0.7071067811865476)), 1.0))"};
   static const std::vector<Pattern> approximate = {
-      "Mul(Mul(x, 0.5), Add(Tanh(Mul(Add(x, Mul(Pow(x, 3.0), 0.044715)), 0.79788456)), 1.0))"};
+      "Mul(Mul(x, 0.5), "
+      "Add(Tanh(Mul(Add(x, Mul(Pow(x, 3.0), 0.044715)), 0.7978845608028654)), 1.0))"};
   static const Pattern swish = "Mul(x, Sigmoid(x))";
   if (const auto found = first_match(exact, term)) {
     return str("GeLU(", found->at("x")->text, ", approximate=false)");
@@ -108,8 +121,10 @@ std::string as_layer_norm(const Term& term) {
       found->at("beta")->rank != 1) {
     return "";
   }
-  return str("LayerNorm(", found->at("x")->text, ", ", found->at("gamma")->text, ", ",
-             found->at("beta")->text, ", epsilon=", found->at("epsilon")->plain, ")");
+  const Term& epsilon = *found->at("epsilon");
+  return str("onnx_layer_norm(", found->at("x")->text, ", ", found->at("gamma")->text, ", ",
+             found->at("beta")->text,
+             ", epsilon=", to_text(*epsilon.number(), working_dtype(epsilon)), ")");
 }
 
 std::string as_linear(const Term& term) {
@@ -142,50 +157,56 @@ std::string keys_text(const Term& transposed) {
                                       : str("Transpose(", source, ", ", shape_text(axes), ")");
 }
 
+// The product of the constant factors of the scores.
+struct Scale {
+  double value = 1;
+  DType dtype = DType::Float32;
+};
+
 // Moves a constant factor of a value into `scale`.
-const Term* unscaled(const Term* term, double& scale) {
+const Term* unscaled(const Term* term, Scale& scale) {
   static const std::vector<Pattern> patterns = {"Mul(a, b)", "Div(a, b)"};
   const std::optional<Captures> found = first_match(patterns, *term);
   if (found && is_lone_number(*found->at("b"))) {
     const double factor = *found->at("b")->number();
-    scale *= term->node->op == "Mul" ? factor : 1 / factor;
+    scale.value *= term->node->op == "Mul" ? factor : 1 / factor;
+    scale.dtype = working_dtype(*found->at("b"));
     return found->at("a");
   }
   return term;
 }
 
-// With no more digits than the constants that it comes from.
-std::string scale_text(double scale) {
-  return to_text(cast(Scalar(scale), DType::Float32), DType::Float32);
-}
-
-std::string attention_call(const Term* scores, const Texts& masks, const Term& values) {
+// Empty if the scores are no scaled product.
+std::string attention_arguments(const Term* scores, const Texts& masks, const Term& values) {
   static const Pattern product = "MatMul(q, k)";
-  double scale = 1;
+  Scale scale;
   const std::optional<Captures> found = product.match(*unscaled(scores, scale));
   if (!found) {
     return "";
   }
   const Term* queries = unscaled(found->at("q"), scale);
   const Term* keys = unscaled(found->at("k"), scale);
-  if (queries->rank < 2 || keys->rank < 2 || values.rank < 2 || !std::isnormal(scale)) {
+  // A factor far from 1 may be what keeps the product from overflowing.
+  const bool is_moderate = std::abs(scale.value) > 1e-6 && std::abs(scale.value) < 1e6;
+  if (queries->rank < 2 || keys->rank < 2 || values.rank < 2 || !is_moderate) {
     return "";
   }
-  return str("Attention(", queries->text, ", ", keys_text(*keys), ", ", values.text,
-             masks.empty() ? "" : ", " + join(masks, " + "), ", scale=", scale_text(scale), ")");
+  return str(queries->text, ", ", keys_text(*keys), ", ", values.text, ", ",
+             masks.empty() ? "none" : join(masks, " + "),
+             ", scale=", to_text(rounded(scale.value, scale.dtype), scale.dtype));
 }
 
 // Up to two terms may be added to the scores: a bias for the positions, and a mask.
-std::string masked_attention_call(const Term* scores, const Texts& masks, const Term& values) {
+std::string masked_attention_arguments(const Term* scores, const Texts& masks, const Term& values) {
   if (scores->node == nullptr || scores->node->op != "Add" || masks.size() == 2) {
-    return attention_call(scores, masks, values);
+    return attention_arguments(scores, masks, values);
   }
   for (const size_t side : {0, 1}) {
     Texts more = masks;
     more.insert(more.begin(), scores->inputs[1 - side]->text);
-    if (std::string call = masked_attention_call(scores->inputs[side], more, values);
-        !call.empty()) {
-      return call;
+    if (std::string arguments = masked_attention_arguments(scores->inputs[side], more, values);
+        !arguments.empty()) {
+      return arguments;
     }
   }
   return "";
@@ -199,12 +220,14 @@ std::string as_attention(const Term& term) {
   if (!found) {
     return "";
   }
-  // Attention gives zeros where every key is masked.
-  if (const auto zero = found->find("zero");
-      zero != found->end() && (!is_lone_number(*zero->second) || zero->second->number() != 0)) {
+  const bool is_guarded = found->contains("zero");
+  if (is_guarded && (!is_lone_number(*found->at("zero")) || found->at("zero")->number() != 0)) {
     return "";
   }
-  return masked_attention_call(found->at("scores"), {}, *found->at("v"));
+  const std::string arguments =
+      masked_attention_arguments(found->at("scores"), {}, *found->at("v"));
+  const std::string_view callee = is_guarded ? "onnx_guarded_attention" : "onnx_softmax_attention";
+  return arguments.empty() ? "" : str(callee, "(", arguments, ")");
 }
 
 }  // namespace
@@ -216,9 +239,9 @@ bool write_as_whole_layer(Site& site) {
     // Empty for that of the operator that it calls.
     std::string_view name;
   };
-  static constexpr auto kLayers = std::to_array<Layer>({{"Add", as_layer_norm},
+  static constexpr auto kLayers = std::to_array<Layer>({{"Add", as_layer_norm, "LayerNorm"},
                                                         {"Add", as_linear, "Linear"},
-                                                        {"MatMul", as_attention},
+                                                        {"MatMul", as_attention, "Attention"},
                                                         {"Mul", as_activation}});
   for (const Layer& layer : kLayers) {
     if (site.node().op != layer.last_op || site.inputs().size() != 2) {

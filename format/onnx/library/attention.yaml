@@ -48,12 +48,53 @@ onnx_Attention:
     - if: softcap > 0 or outputs > 3
       then:
         - scores = MatMul(q, k, transpose_b=true) * scale
-        - capped = softcap * Tanh((scores + bias) / softcap) if softcap > 0 else scores + bias
+        - capped = scores + bias
+        # The cap must not bring a hidden key back.
+        - capped = Select(bias == -inf, capped, softcap * Tanh(capped / softcap)) if softcap > 0 else capped
         - y = Softmax(capped) @ v
         - more = more + [[scores, scores + bias, capped, Softmax(capped)][qk_matmul_output_mode]]
       else:
         - y = Attention(q, k, v, bias if is_masked else none, scale=scale)
   outputs: ["[y if query.ndim == 4 else onnx_joined_heads(y), *more][:outputs]"]
+
+onnx_fits_attention:
+  doc: Whether the scores have the last two sizes of q @ k.T, which a mask may widen, and any elements.
+  inputs: [q, k, mask]
+  nodes:
+    - rows, columns = [1, 1] if mask is none else ([1, 1] + mask.shape)[-2:]
+  outputs: ["q.size * k.size > 0 and rows in [1, q.shape[-2]] and columns in [1, k.shape[-2]]"]
+
+onnx_shares:
+  inputs: [q, k, mask, scale]
+  nodes:
+    - scores = MatMul(q, k, transpose_b=true) * scale
+  outputs: ["Softmax(scores if mask is none else scores + mask)"]
+
+onnx_softmax_attention:
+  doc: Softmax(q @ k.T * scale + mask) @ v, which is NaN for a query whose scores are all -inf.
+  inputs: [q, k, v, mask, scale]
+  nodes:
+    - if: onnx_fits_attention(q, k, mask)
+      then:
+        - sees = ReduceAll(IsFinite(k), -1)[..., none, :]
+        - sees = ReduceAny(sees if mask is none else sees & (mask > -inf), -1, true)
+        - y = Select(sees & ReduceAll(IsFinite(q), -1, true), Attention(q, k, v, mask, scale=scale), nan)
+      else:
+        - y = onnx_shares(q, k, mask, scale) @ v
+  outputs: [y]
+
+onnx_guarded_attention:
+  doc: The same, but that shares which are NaN count as 0. Then only v can make a result NaN.
+  inputs: [q, k, v, mask, scale]
+  nodes:
+    - if: onnx_fits_attention(q, k, mask)
+      then:
+        - y = Attention(q, k, v, mask, scale=scale)
+        - y = Select(IsNan(y) & ReduceAll(IsFinite(v), -2, true), 0, y)
+      else:
+        - shares = onnx_shares(q, k, mask, scale)
+        - y = Select(IsNan(shares), 0, shares) @ v
+  outputs: [y]
 
 onnx_RotaryEmbedding:
   inputs: [x, cosines, sines, positions, interleaved, num_heads, rotary_embedding_dim]

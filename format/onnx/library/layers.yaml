@@ -1,4 +1,13 @@
-# Convolution, normalisation and recurrent layers.
+# Products, convolution and normalisation.
+
+onnx_Gemm:
+  inputs: [a, b, c, alpha, beta, transA, transB]
+  defaults: {c: none, alpha: 1.0, beta: 1.0, transA: 0, transB: 0}
+  nodes:
+    - y = MatMul(onnx_widened(a), onnx_widened(b), transA, transB)
+    - y = y if alpha == 1 else onnx_beside(alpha, a) * y
+    - y = y if c is none or beta == 0 else y + onnx_beside(beta, a) * onnx_widened(c)
+  outputs: ["Cast(y, a.dtype)"]
 
 onnx_convolution:
   inputs: [weight, is_transposed]
@@ -60,16 +69,36 @@ onnx_moments:
     - mean = ReduceMean(x, axes, true)
   outputs: [mean, "Rsqrt(ReduceMean(Square(x - mean), axes, true) + epsilon)"]
 
+onnx_layer_norm:
+  doc: As the nodes that spell it out, whose gamma and beta may widen an axis of size 1.
+  inputs: [x, gamma, beta, epsilon]
+  nodes:
+    - if: x.shape[-1] > 1
+      then:
+        - y = LayerNorm(x, gamma, beta, epsilon=epsilon)
+      else:
+        - y = LayerNorm(x, 1, 0, epsilon=epsilon) * gamma + beta
+  outputs: [y]
+
+onnx_flat_batch_norm:
+  doc: With statistics for each element of a sample, not for each channel.
+  inputs: [x, statistics, epsilon]
+  nodes:
+    - vectors = [Reshape(part, [part.size]) for part in statistics]
+  outputs: ["Cast(Reshape(BatchNorm(Flatten(x), *vectors, epsilon=epsilon), x.shape), x.dtype)"]
+
 onnx_batch_norm_training:
   inputs: [x, scale, bias, old_mean, old_variance, epsilon, momentum]
   nodes:
     - axes = [0] + range(x.ndim)[2:]
-    - mean = ReduceMean(x, axes)
+    - mean = ReduceMean(onnx_widened(x), axes)
     - variance = ReduceMean(Square(BiasAdd(x, -mean)), axes)
+    - moved = [Cast(momentum * onnx_widened(old) + (1 - momentum) * new, old.dtype)
+               for old, new in [[old_mean, mean], [old_variance, variance]]]
   outputs:
-    - BatchNorm(x, scale, bias, mean, variance, epsilon=epsilon)
-    - momentum * old_mean + (1 - momentum) * mean
-    - momentum * old_variance + (1 - momentum) * variance
+    - Cast(BatchNorm(x, scale, bias, mean, variance, epsilon=epsilon), x.dtype)
+    - moved[0]
+    - moved[1]
 
 onnx_GroupNormalization:
   inputs: [x, scale, bias, num_groups, epsilon, stash_type]
@@ -83,8 +112,13 @@ onnx_RMSNormalization:
   inputs: [x, scale, axis, epsilon, stash_type]
   defaults: {axis: -1, epsilon: 1.0e-5, stash_type: 1}
   nodes:
-    - gamma = Reshape(scale, scale.shape[-len(x.shape[axis:]):])
-  outputs: ["Cast(RmsNorm(x, BroadcastTo(gamma, x.shape[axis:]), epsilon), scale.dtype)"]
+    - shape = x.shape[axis:]
+    - if: scale.ndim <= len(shape)
+      then:
+        - y = RmsNorm(x, BroadcastTo(scale, shape), epsilon)
+      else:
+        - y = RmsNorm(onnx_widened(x), Ones(shape, x.dtype), epsilon) * scale
+  outputs: ["Cast(y, scale.dtype)"]
 
 onnx_MeanVarianceNormalization:
   inputs: [x, axes]
@@ -107,64 +141,3 @@ onnx_LRN:
     - squares = Reshape(Square(x), [x.shape[0], 1, x.shape[1], onnx_product(x.shape[2:])])
     - means = AvgPool(squares, [size, 1], pad_mode='same', count_include_pad=true)
   outputs: ["x / (bias + alpha * Reshape(means, x.shape)) ** beta"]
-
-onnx_gates:
-  doc: One direction's weights, with their gates in another order.
-  inputs: [weights, direction, order]
-  nodes:
-    - gates = [] if weights is none else Split(weights[direction], 0, len(order))
-  outputs: ["Concat([gates[gate] for gate in order]) if gates else none"]
-
-onnx_one_direction:
-  doc: The arguments that RNN, GRU and LSTM begin with.
-  inputs: [x, w, r, b, states, direction, layout, order]
-  nodes:
-    - biases = [none, none] if b is none else Split(b, 1, 2)
-    - weights = [onnx_gates(part, direction, order) for part in [w, r, *biases]]
-    - states = [none if state is none else Gather(state, direction, layout) for state in states]
-  outputs: ["[Transpose(x, [1, 0, 2]) if layout else x, *weights, *states]"]
-
-onnx_all_directions:
-  inputs: [results, layout]
-  nodes:
-    - steps = Stack([result[0] for result in results], 1)
-    - states = [Stack(state, layout) for state in zip(*results)[1:]]
-  outputs: ["[Transpose(steps, [2, 0, 1, 3]) if layout else steps, *states]"]
-
-onnx_RNN:
-  inputs: [x, w, r, b, lengths, h, direction, layout, hidden_size, activations, activation_alpha,
-           activation_beta]
-  defaults: {b: none, lengths: none, h: none, direction: forward, layout: 0, hidden_size: none,
-             activations: [Tanh], activation_alpha: none, activation_beta: none}
-  nodes:
-    - results = [RNN(*onnx_one_direction(x, w, r, b, [h], way, layout, [0]), lengths,
-                     way == 1 or direction == 'reverse', 'relu' if 'Relu' in activations else 'tanh')
-                 for way in range(len(w))]
-    - y, h = onnx_all_directions(results, layout)
-  outputs: [y, h]
-
-onnx_GRU:
-  inputs: [x, w, r, b, lengths, h, direction, layout, linear_before_reset, hidden_size, activations,
-           activation_alpha, activation_beta]
-  defaults: {b: none, lengths: none, h: none, direction: forward, layout: 0, linear_before_reset: 0,
-             hidden_size: none, activations: none, activation_alpha: none, activation_beta: none}
-  nodes:
-    - results = [GRU(*onnx_one_direction(x, w, r, b, [h], way, layout, [1, 0, 2]), lengths,
-                     way == 1 or direction == 'reverse', linear_before_reset) for way in range(len(w))]
-    - y, h = onnx_all_directions(results, layout)
-  outputs: [y, h]
-
-onnx_LSTM:
-  inputs: [x, w, r, b, lengths, h, c, p, direction, layout, input_forget, hidden_size, activations,
-           activation_alpha, activation_beta]
-  defaults: {b: none, lengths: none, h: none, c: none, p: none, direction: forward, layout: 0,
-             input_forget: 0, hidden_size: none, activations: none, activation_alpha: none,
-             activation_beta: none}
-  nodes:
-    - if: input_forget
-      then: ["Assert(false, 'LSTM with input_forget is not supported')"]
-    - results = [LSTM(*onnx_one_direction(x, w, r, b, [h, c], way, layout, [0, 2, 3, 1]), lengths,
-                      way == 1 or direction == 'reverse', onnx_gates(p, way, [0, 2, 1]))
-                 for way in range(len(w))]
-    - y, h, c = onnx_all_directions(results, layout)
-  outputs: [y, h, c]

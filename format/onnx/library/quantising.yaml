@@ -19,7 +19,7 @@ onnx_requantized:
 onnx_MatMulInteger:
   inputs: [a, b, a_zero, b_zero]
   defaults: {a_zero: none, b_zero: none}
-  outputs: ["Cast(onnx_centred(a, a_zero, -2) @ onnx_centred(b, b_zero, -1), int32)"]
+  outputs: ["Cast(Cast(onnx_centred(a, a_zero, -2) @ onnx_centred(b, b_zero, -1), int64), int32)"]
 
 onnx_QLinearMatMul:
   inputs: [a, a_scale, a_zero, b, b_scale, b_zero, y_scale, y_zero]

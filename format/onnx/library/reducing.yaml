@@ -22,15 +22,16 @@ onnx_log_sum_exp:
   inputs: [x, axis, keep_dims]
   defaults: {axis: [], keep_dims: false}
   nodes:
-    - top = StopGradient(onnx_largest(x, axis, true))
+    - real = onnx_real(x)
+    - top = StopGradient(onnx_largest(real, axis, true))
     - top = Select(IsFinite(top), top, 0)
-    - total = Log(ReduceSum(Exp(x - top), axis, keep_dims))
+    - total = Log(ReduceSum(Exp(real - top), axis, keep_dims))
   outputs: ["Cast(total + Reshape(top, total.shape), x.dtype)"]
 
 onnx_hardmax:
   inputs: [x, axis]
   defaults: {axis: -1}
-  outputs: ["Cast(OneHot(Argmax(x, axis), x.shape[axis], axis=axis), x.dtype)"]
+  outputs: ["Cast(OneHot(Argmax(x, axis), x.shape[axis], axis=axis), x.dtype) if x.size else x"]
 
 onnx_place_of:
   inputs: [find, x, axis, keepdims, select_last_index]
