@@ -33,7 +33,7 @@ graphrun_test(engine_test
   SOURCES
     session_test.cc passes/grid_test.cc passes/products_test.cc runtime/arena_test.cc
     testing/random_function.cc testing/random_model.cc testing/random_model_test.cc
-    testing/random_network.cc
+    testing/random_network.cc binding/stored_weights_test.cc
   LIBRARIES graphrun_verify graphrun_devices)
 graphrun_test(allocation_test SOURCES allocation_test.cc LIBRARIES graphrun_engine graphrun_devices)
 add_subdirectory(oracles)
