@@ -37,7 +37,7 @@ struct Stretch {
   double source_of(double at, std::string_view coordinates) const {
     const double centred = unscaled(at + 0.5) - 0.5;
     if (coordinates == "half_pixel_symmetric") {
-      return centred + from / 2 * (1 - to / exact_to);
+      return unscaled(at + 0.5 - to / 2) + (from - 1) / 2;
     }
     if (coordinates == "pytorch_half_pixel") {
       return to > 1 ? centred : 0;

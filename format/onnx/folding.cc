@@ -53,6 +53,12 @@ std::optional<Size> combined(const Folding& folding, const Size& a, const Size& 
     size.text = folding.gives_bool ? str(result != 0) : size.text;
     return size;
   }
+  const auto is_huge = [](const Size& size) {
+    return size.value && (*size.value > INT32_MAX || *size.value < INT32_MIN);
+  };
+  if ((op == "Add" || op == "Sub" || op == "Mul") && (is_huge(a) || is_huge(b))) {
+    return std::nullopt;
+  }
   if (op == "Equal" && a.is_never_negative && b.value.value_or(0) < 0) {
     return Size{"false", 0};
   }

@@ -112,6 +112,9 @@ def is_infinite(g: Draft, op: str) -> list[str]:
 def has_integer_result(op: str, x: Array) -> bool:
     if op == "ReduceProd":
         return bool(np.log2(np.abs(x.astype(float)).clip(1)).sum() < 31)
+    if op == "ReduceLogSumExp" and x.dtype.kind == "u":
+        # ONNX Runtime subtracts the largest element, which wraps.
+        return False
     return op not in ("ReduceLogSum", "ReduceLogSumExp") or bool(x.size and np.all(x > 0))
 
 
@@ -128,6 +131,8 @@ def reduction(g: Draft, op: str) -> list[str]:
 
 def along_axis(g: Draft, op: str) -> list[str]:
     x = g.pick(op, 1)
+    if x.dtype == np.float64 and op == "LogSoftmax" and not np.all(np.isfinite(x.array)):
+        raise Refused("ONNX Runtime turns NaN into numbers, and the reference has only opset 13")
     return g.node(op, x, axis=g.maybe(g.axis(x.rank)) if x.rank > 1 else 0)
 
 
@@ -178,16 +183,16 @@ RECIPES = [
     *recipes("Cast Cast CastLike", cast, is_exact=True),
     *recipes("IsInf", is_infinite, is_exact=True),
     *recipes("ReduceSum ReduceMean ReduceProd ReduceL1 ReduceSumSquare", reduction),
-    *recipes("ReduceLogSum ReduceLogSumExp", reduction),
+    *recipes("ReduceLogSum", reduction),
     *recipes("ReduceMax ReduceMin", reduction, is_exact=True),
     *recipes("ArgMax ArgMin", place_of_extreme, is_exact=True, is_tame=True),
     *recipes("CumSum", running_sum),
     *recipes("TopK", top_k, is_exact=True, is_tame=True),
-    # The reference takes Erf in float32, lets squares overflow, has only the newest softmax, and
+    # The reference takes Erf in float32, lets integers overflow, has only the newest softmax, and
     # mistakes the axis of Unique.
     *recipes_for("Unique", unique, is_exact=True, is_tame=True),
     *recipes_for("Erf", unary),
-    *recipes_for("ReduceL2", reduction),
+    *recipes_for("ReduceL2 ReduceLogSumExp", reduction),
     *recipes_for("Softmax LogSoftmax", along_axis),
     *recipes_for("Hardmax", along_axis, is_exact=True, is_tame=True),
 ]

@@ -23,7 +23,8 @@ def reshape(g: Draft, op: str) -> list[str]:
     sizes = [g.one_of(0, size) for size in x.shape[:kept]]
     sizes += [g.one_of(-1, math.prod(x.shape[kept:]))] + [1] * g.chance(0.2)
     if g.chance() or -1 in sizes[:-1]:
-        return g.node(op, x, g.given(sizes), allowzero=g.since(14, 0, 0, 1))
+        allows_zero = None if 0 in sizes and -1 in sizes else g.since(14, 0, 0, 1)
+        return g.node(op, x, g.given(sizes), allowzero=allows_zero)
     # The sizes of another tensor, as exporters write them.
     shape = g.call("Shape", g.tensor(np.float32, sizes[:-1]))
     return g.node(op, x, g.call("Concat", shape, g.given(sizes[-1:]), axis=0))
@@ -34,8 +35,8 @@ def arithmetic_on_sizes(g: Draft, op: str) -> list[str]:
     value = g.call(op, x)
     if g.chance():
         value = g.call("Gather", value, g.given(g.one_of(0, [0], [x.rank - 1, 0])))
-    for turn in range(g.random.randint(1, 3)):
-        step = g.one_of("Add", "Sub", "Div", "Mod", "Min", "Max", *["Mul"] * (turn == 0))
+    for _ in range(g.random.randint(1, 3)):
+        step = g.one_of("Add", "Sub", "Div", "Mod", "Min", "Max", "Mul")
         value = g.call(step, value, g.given(g.one_of(-3, 2, 7, 2**54 + 1, -(2**55) - 3)))
     if g.chance():
         is_chosen = g.call(g.one_of("Equal", "Less", "Greater"), value, g.given(g.one_of(-1, 2)))

@@ -222,7 +222,7 @@ def recurrence(g: Draft, op: str) -> list[str]:
     def weights(*shape: int) -> Value:
         return g.given(g.numbers.normal(0, 0.5, [ways, *shape]), dtype)
 
-    optional = [weights(2 * gates * width), g.given(g.integers(1, time, batch), "i4")]
+    optional = [weights(2 * gates * width), g.given(g.integers(0, time, batch), "i4")]
     optional += [weights(batch, width) for _ in range(states)]
     optional += [weights(3 * width)] * (op == "LSTM")
     attributes = {"hidden_size": width, "direction": direction}

@@ -122,7 +122,9 @@ def cached_attention(g: Draft, op: str) -> list[str]:
     mask = g.tensor(dtype, [queries, past + keys]) if g.chance() else None
     cache = [g.tensor(dtype, [batch, 2, past, 4]) for _ in range(2)]
     operands = [*[g.tensor(dtype, shape) for shape in shapes], mask, *cache]
-    attributes = {"q_num_heads": 4, "kv_num_heads": 2, "is_causal": g.maybe(0, 1)}
+    # ONNX Runtime lets a lone query see all keys.
+    is_causal = g.maybe(0, 1) if queries > 1 or keys == 1 else None
+    attributes = {"q_num_heads": 4, "kv_num_heads": 2, "is_causal": is_causal}
     return g.node(op, *operands, count=3, softcap=g.maybe(0.0, 1.5), **attributes)
 
 
@@ -143,6 +145,12 @@ def sequence(g: Draft, op: str) -> list[str]:
         items = g.call("SequenceInsert", items, item, g.given(g.one_of(0, 1, -1)))
         items = g.call("SequenceErase", items, g.given(0)) if g.chance() else items
     return [g.call("ConcatFromSequence", items, axis=axis), g.call("SequenceLength", items)]
+
+
+def steep_function(g: Draft, op: str) -> list[str]:
+    """Far enough out for an exponential to overflow."""
+    values = g.numbers.normal(0, g.one_of(10, 100, 1e4), g.shape(2, 3))
+    return g.node(op, g.given(values, g.one_of("f2", "f4")))
 
 
 def dropout(g: Draft, op: str) -> list[str]:
@@ -167,5 +175,7 @@ RECIPES = [
     *tame("Attention", cached_attention),
     *tame("Einsum", einsum_with_ellipsis),
     *recipes_for("SplitToSequence", sequence, is_exact=True),
+    *tame("Sigmoid Tanh Softplus Softsign Elu Selu Celu Mish HardSwish Gelu", steep_function),
+    *tame("Softmax LogSoftmax ReduceLogSumExp ReduceL2 Asinh Erf", steep_function),
     *recipes_for("Dropout", dropout, is_exact=True),
 ]

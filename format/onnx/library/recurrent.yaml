@@ -7,14 +7,21 @@ onnx_gates:
     - gates = [] if weights is none else Split(weights[direction], 0, len(order))
   outputs: ["Concat([gates[gate] for gate in order]) if gates else none"]
 
+onnx_first_state:
+  doc: A sequence of no steps ends with zeros, whatever it began with.
+  inputs: [states, direction, layout, lengths]
+  nodes:
+    - state = Gather(states, direction, layout)
+  outputs: ["state if lengths is none else Select(lengths[:, none] > 0, state, 0)"]
+
 onnx_one_direction:
   doc: The arguments that RNN, GRU and LSTM begin with.
-  inputs: [x, w, r, b, states, direction, layout, order]
+  inputs: [x, w, r, b, states, lengths, direction, layout, order]
   nodes:
     - biases = [none, none] if b is none else Split(b, 1, 2)
     - weights = [onnx_gates(part, direction, order) for part in [w, r, *biases]]
-    - states = [none if state is none else Gather(state, direction, layout) for state in states]
-  outputs: ["[Transpose(x, [1, 0, 2]) if layout else x, *weights, *states]"]
+    - states = [none if state is none else onnx_first_state(state, direction, layout, lengths) for state in states]
+  outputs: ["[Transpose(x, [1, 0, 2]) if layout else x, *weights, *states, lengths]"]
 
 onnx_all_directions:
   inputs: [results, layout]
@@ -27,21 +34,21 @@ onnx_rnn:
   inputs: [x, w, r, b, lengths, direction, layout, h, activation]
   defaults: {activation: tanh}
   nodes:
-    - results = [RNN(*onnx_one_direction(x, w, r, b, [h], way, layout, [0]), lengths,
+    - results = [RNN(*onnx_one_direction(x, w, r, b, [h], lengths, way, layout, [0]),
                      way == 1 or direction == 'reverse', activation) for way in range(len(w))]
   outputs: ["onnx_all_directions(results, layout)"]
 
 onnx_gru:
   inputs: [x, w, r, b, lengths, direction, layout, h, linear_before_reset]
   nodes:
-    - results = [GRU(*onnx_one_direction(x, w, r, b, [h], way, layout, [1, 0, 2]), lengths,
+    - results = [GRU(*onnx_one_direction(x, w, r, b, [h], lengths, way, layout, [1, 0, 2]),
                      way == 1 or direction == 'reverse', linear_before_reset) for way in range(len(w))]
   outputs: ["onnx_all_directions(results, layout)"]
 
 onnx_lstm:
   inputs: [x, w, r, b, lengths, direction, layout, h, c, p]
   nodes:
-    - results = [LSTM(*onnx_one_direction(x, w, r, b, [h, c], way, layout, [0, 2, 3, 1]), lengths,
+    - results = [LSTM(*onnx_one_direction(x, w, r, b, [h, c], lengths, way, layout, [0, 2, 3, 1]),
                       way == 1 or direction == 'reverse', onnx_gates(p, way, [0, 2, 1]))
                  for way in range(len(w))]
   outputs: ["onnx_all_directions(results, layout)"]
@@ -114,7 +121,7 @@ onnx_by_steps:
     - for: way
       in: range(len(w))
       do:
-        - starts = [zeros if state is none else Gather(state, way, layout) for state in states]
+        - starts = [zeros if state is none else onnx_first_state(state, way, layout, lengths) for state in states]
         - own = activations[way * count:(way + 1) * count]
         - settings = [r[way], biases[1][way], none if p is none else p[way], variant, own, clip]
         - results = results + [onnx_steps(Dense(x, w[way], biases[0][way]), starts, lengths,
