@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <exception>
 #include <memory>
 #include <string_view>
 
@@ -60,6 +61,21 @@ void report_cut_file(int signal, siginfo_t* fault, void* /*context*/) {
   leave(ExitCode::BadInput, *complaint);
 }
 
+// Memory may also run out where nothing can be thrown, as in a destructor while an error unwinds.
+[[noreturn]] void report_stray_exception() {
+  try {
+    if (const std::exception_ptr stray = std::current_exception()) {
+      std::rethrow_exception(stray);
+    }
+  } catch (const std::bad_alloc&) {
+    leave(ExitCode::MachineCannot, "out of memory");
+  } catch (const MachineError& error) {
+    leave(ExitCode::MachineCannot, error.what());
+  } catch (...) {
+  }
+  leave(ExitCode::BadInput, "internal error, a bug in graphrun: an exception had no handler");
+}
+
 using TemporaryFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 // It has no name, so nothing is left of it however the process ends.
@@ -75,6 +91,7 @@ TemporaryFile temporary_file_with(const std::string& content) {
 }  // namespace
 
 void handle_signals() {
+  std::set_terminate(report_stray_exception);
   std::signal(SIGINT, [](int) { leave(ExitCode::Interrupted); });
   std::signal(SIGPIPE, [](int) { leave(ExitCode::ClosedPipe); });
   for (int signal : {SIGTERM, SIGHUP}) {

@@ -40,6 +40,16 @@ struct BufferPool::Shelves {
   int64_t most_lent_bytes = 0;
   bool is_open = true;
 
+  // It runs in a deleter, perhaps because memory has run out.
+  void keep(const SizeClass& size, Buffer memory) noexcept {
+    try {
+      idle[size.index].push_back(std::move(memory));
+      idle_bytes += size.bytes;
+    } catch (const std::bad_alloc&) {
+      memory.reset();
+    }
+  }
+
   void clear() {
     for (std::vector<Buffer>& shelf : idle) {
       shelf.clear();
@@ -91,8 +101,7 @@ Buffer BufferPool::acquire(int64_t bytes) {
     const std::scoped_lock lock(shelves->mutex);
     shelves->lent_bytes -= size.bytes;
     if (shelves->is_open) {
-      shelves->idle[size.index].push_back(std::move(memory));
-      shelves->idle_bytes += size.bytes;
+      shelves->keep(size, std::move(memory));
     }
   };
   return {data, std::move(give_back), Recycler<std::byte>()};

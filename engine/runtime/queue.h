@@ -30,11 +30,15 @@ class Queue {
 
   // Where the result of one read is kept for a derivative.
   std::vector<Buffer>& reading(int64_t ticket, int kind) { return readings_[{ticket, kind}]; }
-  void forget_readings() { readings_.clear(); }
+  void forget_readings() {
+    readings_.clear();
+    count_overhead();
+  }
   void reset() { *this = Queue(name_, element_, capacity_); }
 
  private:
   void require_open() const;
+  void count_overhead();
 
   std::string name_;
   std::vector<TensorType> element_;
@@ -42,6 +46,7 @@ class Queue {
   bool is_closed_ = false;
   std::deque<std::vector<Buffer>> elements_;
   std::map<std::pair<int64_t, int>, std::vector<Buffer>> readings_;
+  HostOverhead overhead_;
 };
 
 }  // namespace graphrun

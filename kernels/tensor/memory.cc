@@ -18,19 +18,28 @@ constexpr int64_t kPage = 4096;
 constexpr int64_t kHugePage = 2 << 20;
 // Small runs stay below this, and so never pay for reading the cgroup files.
 constexpr int64_t kAlwaysAvailable = 16 << 20;
+// What a small buffer takes beyond its bytes: the slack, and the records of those who hold it.
+constexpr int64_t kSmallBufferOverhead = kReadSlack + 256;
+// So much overhead is part of the program itself, and leaves the whole limit to the tensors.
+constexpr int64_t kFreeOverhead = 4 << 20;
 
 std::atomic<int64_t> chosen_limit = 0;
 std::atomic<int64_t> outstanding = 0;
+std::atomic<int64_t> overhead = 0;
 std::atomic<int64_t> peak = 0;
 
-void reserve(int64_t bytes) {
-  const int64_t held = outstanding;
+void require_room(int64_t bytes) {
+  const int64_t held = outstanding + std::max<int64_t>(overhead - kFreeOverhead, 0);
   const bool is_small = chosen_limit == 0 && bytes < kAlwaysAvailable - held;
   if (!is_small && bytes > host_memory_limit() - held) {
     throw MachineError(str("out of memory: ", bytes_text(bytes), " more is needed, with ",
                            bytes_text(held), " in use and a limit of ",
                            bytes_text(host_memory_limit())));
   }
+}
+
+void reserve(int64_t bytes) {
+  require_room(bytes);
   const int64_t total = outstanding += bytes;
   int64_t seen = peak;
   while (seen < total && !peak.compare_exchange_weak(seen, total)) {
@@ -47,8 +56,10 @@ Buffer allocate_small(int64_t bytes) {
   if (start == nullptr) {
     refuse(bytes);
   }
+  overhead += kSmallBufferOverhead;
   return {static_cast<std::byte*>(start), [bytes](std::byte* data) {
             std::free(data);
+            overhead -= kSmallBufferOverhead;
             outstanding -= bytes;
           }};
 }
@@ -77,6 +88,24 @@ Buffer allocate_large(int64_t bytes) {
 Buffer allocate_host(int64_t bytes) {
   reserve(bytes);
   return bytes < kHugePage ? allocate_small(bytes) : allocate_large(bytes);
+}
+
+HostOverhead& HostOverhead::operator=(const HostOverhead& other) {
+  overhead += other.bytes_ - bytes_;
+  bytes_ = other.bytes_;
+  return *this;
+}
+
+HostOverhead::~HostOverhead() {
+  overhead -= bytes_;
+}
+
+void HostOverhead::resize(int64_t bytes) {
+  if (bytes > bytes_ && overhead > kFreeOverhead) {
+    require_room(bytes - bytes_);
+  }
+  overhead += bytes - bytes_;
+  bytes_ = bytes;
 }
 
 int64_t host_memory_limit() {

@@ -18,6 +18,22 @@ inline constexpr int64_t kReadSlack = 512;
 // Uninitialised and 64-byte aligned. Throws MachineError beyond the limit.
 Buffer allocate_host(int64_t bytes);
 
+// Memory that goes into keeping many tensors, as a queue or a tape does. It counts against the
+// limit, but is no part of the peak.
+class HostOverhead {
+ public:
+  HostOverhead() = default;
+  HostOverhead(const HostOverhead& other) { resize(other.bytes_); }
+  HostOverhead& operator=(const HostOverhead& other);
+  ~HostOverhead();
+
+  // Throws MachineError if growing passes the limit.
+  void resize(int64_t bytes);
+
+ private:
+  int64_t bytes_ = 0;
+};
+
 // By default, what the machine or its cgroup allows.
 int64_t host_memory_limit();
 void set_host_memory_limit(int64_t bytes);
