@@ -40,7 +40,10 @@ Operators attention_operators() {
       {"Attention",
        "q: operand, k: operand, v: operand, mask: tensor=none, is_causal=false, scale=none",
        "Softmax(q @ k.T * scale) @ v on [..., length, width]. A bool mask keeps and a float mask "
-       "adds; `is_causal` lines the last query up with the last key.",
+       "adds; `is_causal` lines the last query up with the last key. A hidden key has the weight "
+       "0, "
+       "so a NaN or infinity in its row of v still gives NaN. A query that sees no key weighs all "
+       "by 0.",
        Style::Float, attention},
   };
 }

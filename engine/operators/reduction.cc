@@ -28,7 +28,10 @@ Array extreme(Op op, const Array& x, const Axes& axes) {
   return reduce_keeping(op, x, axes);
 }
 
-Array mean_in_own_dtype(const Array& x, const Axes& axes) {
+Array mean_of_any_dtype(const Array& x, const Axes& axes) {
+  if (x.dtype() == DType::Bool) {
+    return cast(mean(cast(x, DType::Float64), axes), DType::Float32);
+  }
   if (is_float(x.dtype())) {
     return mean(x, axes);
   }
@@ -104,8 +107,10 @@ Operators reduction_operators() {
                 [](const Array& x, const Axes& axes) {
                   return reduce_keeping(Op::Add, countable(x), axes);
                 }),
-      reduction("ReduceMean", "The mean over the axes. That of integers is truncated.",
-                Style::Widened, mean_in_own_dtype),
+      reduction("ReduceMean",
+                "The mean over the axes. That of integers is truncated, and that of bools is the "
+                "float32 share that is true.",
+                Style::Widened, mean_of_any_dtype),
       reduction("ReduceMax", "The largest over the axes, or NaN. Ties share the gradient.",
                 Style::Widened,
                 [](const Array& x, const Axes& axes) { return extreme(Op::Max, x, axes); }),

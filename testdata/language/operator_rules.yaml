@@ -81,6 +81,39 @@ tests:
         kept: Attention(q, k, v, [[false, true]])
         added: Attention(q, k, v, Log([[3.0, 1.0]]))
     expect: {kept: [[8]], added: [[5]]}
+  - name: a NaN in a hidden row of v reaches every query, and one in k reaches none
+    model:
+      nodes:
+        - q = Ones((200, 2))
+        - keys = Ones((600, 2))
+        - spoiled = InplaceUpdate(keys, [[nan, 1.0]], [599])
+        - seen = Range(0, 600) < 3
+      outputs:
+        causal: Attention(q, keys, spoiled, is_causal=true)[0]
+        kept: Attention(q, keys, spoiled, seen)[0]
+        added: Attention(q, keys, spoiled, Select(seen, 0.0, -inf))[0]
+        blind: Attention(q, keys, spoiled, Range(0, 600) < 0)[0]
+        in_k: Attention(q, spoiled, keys, seen)[0]
+        in_k_causal: Attention(q, spoiled, keys, is_causal=true)[0]
+    expect:
+      {causal: [nan, 1], kept: [nan, 1], added: [nan, 1], blind: [nan, 0], in_k: [1, 1],
+       in_k_causal: [1, 1]}
+  - name: an infinity stays one in a 3 by 3 convolution, and a large number stays finite
+    model:
+      nodes:
+        - x = Pad(Tensor([[[[inf]]]]), ((0, 0), (0, 15), (3, 4), (3, 4)))
+        - large = Pad(Tensor([[[[3.0e38, 0.0, -3.0e38]]]]), ((0, 0), (0, 15), (3, 4), (3, 2)))
+        - weight = Ones((8, 16, 3, 3))
+      outputs:
+        y: Conv2D(x, weight, pad_mode='same')[0, 0, 2, 1:6]
+        z: Conv2D(large, weight, pad_mode='same')[0, 0, 2, 1:7] / 3.0e38
+    expect: {y: [0, inf, inf, inf, 0], z: [0, 1, 1, 0, -1, -1]}
+  - name: the mean of bools is the share that is true
+    model:
+      outputs:
+        all: ReduceMean(Tensor([true, false, true, true]))
+        rows: ReduceMean(Tensor([[true, false], [true, true]]), 1)
+    expect: {all: {dtype: float32, value: 0.75}, rows: {dtype: float32, value: [0.5, 1]}}
   - name: a table of rank 8 is ordinary
     model:
       inputs: {x: {shape: [2, 1, 1, 1, 1, 1, 1, 2], init: arange}}

@@ -20,7 +20,8 @@ class BlockedAttention final : public HostExecutable {
             round_up(divide_up(attention_.queries, divide_up(attention_.queries, kMostQueries)),
                      gemm_.tile_rows)) {
     threads.reserve_scratch(gemm_.scratch_bytes +
-                            (kMostQueries + 1) * kScoreStride * sizeof(float));
+                            ((kMostQueries + 1) * kScoreStride + attention_.value_width) *
+                                sizeof(float));
   }
 
   void run(Buffers buffers) const override {
@@ -140,10 +141,33 @@ class BlockedAttention final : public HostExecutable {
                scratch);
     }
     for (int64_t query = 0; query < queries.count; ++query) {
-      if (softmaxes[query].total == 0) {
+      if (keys == 0) {
         std::fill_n(result + query * width, width, 0);
-      } else {
+      } else if (softmaxes[query].total != 0) {
         loops_.scale(result + query * width, width, 1 / softmaxes[query].total);
+      }
+    }
+    if (keys < attention_.keys) {
+      add_hidden_values(v, keys, {result, static_cast<size_t>(queries.count * width)}, scratch);
+    }
+  }
+
+  // The keys that no query of the block sees have a weight of 0, but 0 times NaN is still NaN.
+  void add_hidden_values(const Matrix& v, int64_t first_key, std::span<float> result,
+                         std::byte* scratch) const {
+    const int64_t width = attention_.value_width;
+    auto* zeros = reinterpret_cast<float*>(scratch + gemm_.scratch_bytes);
+    float* sums = zeros + kScoreStride;
+    std::fill_n(zeros, kMostKeys, 0);
+    for (int64_t key = first_key; key < attention_.keys; key += kMostKeys) {
+      const int64_t count = std::min(kMostKeys, attention_.keys - key);
+      gemm_.multiply_thin(
+          {{zeros, kScoreStride, 1}, v.from(key, 0), sums, width, 1, width, count, key > first_key},
+          scratch);
+    }
+    if (std::any_of(sums, sums + width, [](float sum) { return std::isnan(sum); })) {
+      for (size_t index = 0; index < result.size(); ++index) {
+        result[index] += sums[index % width];
       }
     }
   }

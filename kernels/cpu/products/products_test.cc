@@ -75,12 +75,23 @@ Tensor packed_result(Device& device, Sample sample, const Packing& packing) {
   return run_sample(device, sample).back();
 }
 
+bool is_within(double tolerance, double a, double b) {
+  return a == b || std::abs(a - b) <= tolerance || (std::isnan(a) && std::isnan(b));
+}
+
+void plant_special_values(Tensor& tensor, Dice& dice, const std::vector<double>& values) {
+  for (int64_t left = dice.between(1, 3); left > 0; --left) {
+    tensor.set(dice.between(0, tensor.count() - 1), dice.pick(values));
+  }
+}
+
 // The samples' sums are exact in any order, so the bits must be equal.
 void check_optional_forms(const Sample& sample) {
   const Tensor want = run_sample(*make_ref_device(), sample).back();
   const auto is_right = [&](const Tensor& got) {
     return std::ranges::equal(got.cast(DType::Float64).elements<double>(),
-                              want.cast(DType::Float64).elements<double>());
+                              want.cast(DType::Float64).elements<double>(),
+                              std::bind_front(is_within, 0));
   };
   for_each_instruction_set([&] {
     INFO(cpu_instruction_set() << ": " << kernel_text(sample.kernel));
@@ -102,6 +113,24 @@ TEST_CASE("products agree with ref in every form that the CPU asks for") {
     if (dice.one_in(2)) {
       add_epilogue(sample, dice);
     }
+    if (device->prefers(sample.kernel)) {
+      check_optional_forms(sample);
+      ++checked;
+    }
+  }
+  CHECK(checked > 60);
+}
+
+TEST_CASE("an infinity or NaN in an image reaches the results that see it, and no others") {
+  const auto device = make_cpu_device(1);
+  int checked = 0;
+  for (uint64_t seed = 0; seed < 400; ++seed) {
+    Dice dice(seed);
+    Sample sample = random_channels_last(dice);
+    const bool starts_with_weight =
+        std::get<Convolution>(sample.kernel).result == Convolution::Result::Input;
+    plant_special_values(sample.buffers[starts_with_weight ? 1 : 0], dice,
+                         {HUGE_VAL, -HUGE_VAL, NAN});
     if (device->prefers(sample.kernel)) {
       check_optional_forms(sample);
       ++checked;
@@ -162,15 +191,18 @@ Sample random_attention(Dice& dice) {
 }
 
 TEST_CASE("attention in blocks agrees with ref") {
-  for (uint64_t seed = 0; seed < 150; ++seed) {
+  for (uint64_t seed = 0; seed < 300; ++seed) {
     Dice dice(seed);
-    const Sample sample = random_attention(dice);
+    Sample sample = random_attention(dice);
+    if (seed >= 150) {
+      plant_special_values(sample.buffers[dice.between(1, 2)], dice, {NAN});
+    }
     const Tensor want = run_sample(*make_ref_device(), sample).back();
     for_each_instruction_set([&] {
       INFO(cpu_instruction_set() << ": " << kernel_text(sample.kernel));
       const Tensor got = run_sample(*make_cpu_device(3), sample).back();
-      const auto is_close = [](float a, float b) { return std::abs(a - b) < 1e-5; };
-      REQUIRE(std::ranges::equal(got.elements<float>(), want.elements<float>(), is_close));
+      REQUIRE(std::ranges::equal(got.elements<float>(), want.elements<float>(),
+                                 std::bind_front(is_within, 1e-5)));
     });
   }
 }

@@ -138,8 +138,9 @@ void transform_filters(const float* taps, int64_t tap_stride, int64_t row, int64
   kRows[row](taps, tap_stride, count, places, stride);
 }
 
-void transform_sums(const float* places, int64_t stride, int64_t count,
+bool transform_sums(const float* places, int64_t stride, int64_t count,
                     const std::array<float*, 4>& pixels) {
+  Floats total = floats(0);
   for (int64_t first = 0; first < count; first += kFloatLanes) {
     std::array<std::array<Floats, 2>, 4> rows;
 #pragma GCC unroll 4
@@ -152,11 +153,13 @@ void transform_sums(const float* places, int64_t stride, int64_t count,
     for (int64_t pixel = 0; pixel < 4; ++pixel) {
       const int64_t x = pixel % 2;
       if (pixels[pixel] != nullptr) {
-        store_first(gather_sums(rows[0][x], rows[1][x], rows[2][x], rows[3][x])[pixel / 2],
-                    pixels[pixel] + first, count - first);
+        const Floats sums = gather_sums(rows[0][x], rows[1][x], rows[2][x], rows[3][x])[pixel / 2];
+        store_first(sums, pixels[pixel] + first, count - first);
+        total += sums;
       }
     }
   }
+  return hn::AllTrue(Tag<float>(), hn::IsFinite(total));
 }
 
 // Scales and masks the scores, and returns the largest. A NaN stays among them in any case.

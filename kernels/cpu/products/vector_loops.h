@@ -45,12 +45,13 @@ struct VectorLoops {
   void (*sum_products)(const ProductRows& rows);
 
   // Winograd's three transforms, between places that lie `stride` apart. The first writes whole
-  // vectors, the second gives one row of four places, and the last skips pixels that are null.
+  // vectors, the second gives one row of four places, and the last skips pixels that are null and
+  // says whether all the others are finite.
   void (*transform_pixels)(const std::array<const float*, 16>& pixels, int64_t count, float* places,
                            int64_t stride);
   void (*transform_filters)(const float* taps, int64_t tap_stride, int64_t row, int64_t count,
                             float* places, int64_t stride);
-  void (*transform_sums)(const float* places, int64_t stride, int64_t count,
+  bool (*transform_sums)(const float* places, int64_t stride, int64_t count,
                          const std::array<float*, 4>& pixels);
 
   // Turns scores into weights, relative to the new top. Returns the factor for the earlier ones.

@@ -32,7 +32,8 @@ class Winograd final : public HostExecutable {
         sums_stride_(blocks_.block_rows() * gemm_.tile_columns + kLineFloats),
         filters_stride_(std::min(sweep.channels, kMostChannels) * gemm_.tile_columns + kLineFloats),
         zeros_(row_floats_) {
-    const int64_t floats = kPlaces * (inputs_stride_ + sums_stride_) + kSide * filters_stride_;
+    const int64_t floats = kPlaces * (inputs_stride_ + sums_stride_) + kSide * filters_stride_ +
+                           2 * patch_stride(sweep);
     threads.reserve_scratch(gemm_.scratch_bytes + floats * sizeof(float));
   }
 
@@ -41,8 +42,9 @@ class Winograd final : public HostExecutable {
     const Matrix filters = filters_.of_group(filters_.packed(operands.weight), 0);
     blocks_.for_each([&](const Block& block, std::byte* scratch) {
       auto* inputs = reinterpret_cast<float*>(scratch + gemm_.scratch_bytes);
-      const Room room{scratch, inputs, inputs + kPlaces * inputs_stride_,
-                      inputs + kPlaces * (inputs_stride_ + sums_stride_)};
+      float* sums = inputs + kPlaces * inputs_stride_;
+      float* transformed = sums + kPlaces * sums_stride_;
+      const Room room{scratch, inputs, sums, transformed, transformed + kSide * filters_stride_};
       std::array<Corner, kMostTiles> all_corners;
       const std::span corners = std::span(all_corners).first(block.rows);
       find_corners(block.row, corners);
@@ -51,7 +53,13 @@ class Winograd final : public HostExecutable {
       for (int64_t column = block.column; column < end; column += gemm_.tile_columns) {
         const int64_t columns = std::min(gemm_.tile_columns, end - column);
         multiply(filters.from(0, column), block.rows, columns, room);
-        transform_sums(corners, columns, operands.output + column, room);
+        for (size_t tile = 0; tile < corners.size(); ++tile) {
+          float* first = operands.output + pixel_at(corners[tile]) * sweep_.filters + column;
+          if (!transform_sums(corners[tile], sums + tile * gemm_.tile_columns, columns, first)) {
+            sum_plainly(corners[tile], operands.input, filters.from(0, column), columns, first,
+                        room);
+          }
+        }
       }
       finish(buffers, corners, block, scratch);
     });
@@ -75,6 +83,7 @@ class Winograd final : public HostExecutable {
     float* inputs;   // [place, tile, channel]
     float* sums;     // [place, tile, filter of one panel]
     float* filters;  // [place in one row of a tile, channel, filter of one panel]
+    float* patches;  // for one row of a tile
   };
 
   int64_t height() const { return sweep_.output[1]; }
@@ -149,18 +158,28 @@ class Winograd final : public HostExecutable {
     }
   }
 
-  void transform_sums(std::span<const Corner> corners, int64_t columns, float* output,
-                      const Room& room) const {
-    const float* sums = room.sums;
-    for (const Corner& corner : corners) {
-      float* first = output + pixel_at(corner) * sweep_.filters;
-      const auto pixel = [&](int64_t down, int64_t across) {
-        const bool is_inside = corner.y + down < height() && corner.x + across < width();
-        return is_inside ? first + (down * width() + across) * sweep_.filters : nullptr;
-      };
-      loops_.transform_sums(sums, sums_stride_, columns,
-                            {first, pixel(0, 1), pixel(1, 0), pixel(1, 1)});
-      sums += gemm_.tile_columns;
+  // Returns whether the tile's results, which start at `first`, are finite.
+  bool transform_sums(const Corner& corner, const float* sums, int64_t columns,
+                      float* first) const {
+    const auto pixel = [&](int64_t down, int64_t across) {
+      const bool is_inside = corner.y + down < height() && corner.x + across < width();
+      return is_inside ? first + (down * width() + across) * sweep_.filters : nullptr;
+    };
+    return loops_.transform_sums(sums, sums_stride_, columns,
+                                 {first, pixel(0, 1), pixel(1, 0), pixel(1, 1)});
+  }
+
+  // The transforms take differences, so they turn an infinity into NaN, pass that on to pixels that
+  // do not see it, and may overflow where the convolution does not.
+  void sum_plainly(const Corner& corner, const float* input, const Matrix& panel, int64_t columns,
+                   float* first, const Room& room) const {
+    const int64_t pixels = std::min<int64_t>(2, width() - corner.x);
+    for (int64_t down = 0; down < 2 && corner.y + down < height(); ++down) {
+      const Matrix patches =
+          gather_patches(sweep_, input, 0, pixel_at(corner) + down * width(), pixels, room.patches);
+      gemm_.multiply_thin({patches, panel, first + down * width() * sweep_.filters, sweep_.filters,
+                           pixels, columns, sweep_.depth()},
+                          room.for_products);
     }
   }
 
