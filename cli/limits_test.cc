@@ -63,6 +63,31 @@ TEST_CASE_METHOD(Shell, "a file's claims are refused before memory is taken for 
   check_fails(run + "-i x=a.json", 3, "out of memory");
 }
 
+TEST_CASE_METHOD(Shell,
+                 "queues and tapes count against --max-memory, however small their tensors") {
+  write("m.yaml", R"yaml(
+constants: {puts: true, varies: false}
+inputs: {x: [1.0, 2.0]}
+queues: {q: {dtype: float32, shapes: [[2]]}}
+functions:
+  forever:
+    inputs: [x]
+    nodes:
+      - while: ReduceAll(x == x)
+        do: ["QueuePut(q, (x,)) if puts else 0", "x = Sin(x) if varies else x"]
+    outputs: [x]
+outputs: {y: forever(x) if puts else grad(forever)(x)}
+)yaml");
+  const std::string run = str(kCapped, "run m.yaml --threads 1 ");
+  const std::string tape = "--set varies=true --set puts=false --mode pynative";
+  for (const std::string& options : {std::string(), std::string("--set varies=true"), tape}) {
+    check_fails(str(run, "--max-memory 20M ", options), 3, "a limit of 20.0 MiB");
+  }
+#ifndef GRAPHRUN_SANITIZED
+  check_fails("ulimit -v 150000; graphrun run m.yaml --threads 1 " + tape, 3, "out of memory");
+#endif
+}
+
 TEST_CASE_METHOD(Shell, "--max-memory and --timeout hold while files are read") {
   write("m.yaml", "{inputs: [x], outputs: [x]}");
   output_of("graphrun run m.yaml -i 'x=int64[300000]:ones' -o a.npy");

@@ -6,7 +6,8 @@ add_library(graphrun_engine STATIC
   interpreter/arithmetic.cc interpreter/bindings.cc interpreter/builtins.cc
   interpreter/call_cache.cc interpreter/control_flow.cc interpreter/convert.cc
   interpreter/derivatives.cc interpreter/expressions.cc interpreter/group.cc
-  interpreter/indexing.cc interpreter/interpreter.cc interpreter/mapping.cc
+  interpreter/indexing.cc interpreter/interpreter.cc interpreter/last_uses.cc
+  interpreter/mapping.cc
   interpreter/signature.cc interpreter/tree.cc interpreter/value.cc
   interpreter/calls.cc interpreter/sequences.cc interpreter/statements.cc
   passes/channels_last.cc passes/dead_code.cc passes/epilogues.cc passes/flatten.cc passes/fuse.cc
@@ -31,7 +32,8 @@ add_subdirectory(verify)
 
 graphrun_test(engine_test
   SOURCES
-    session_test.cc passes/grid_test.cc passes/products_test.cc runtime/arena_test.cc
+    in_place_test.cc session_test.cc passes/grid_test.cc passes/products_test.cc
+    runtime/arena_test.cc
     testing/random_function.cc testing/random_model.cc testing/random_model_test.cc
     testing/random_network.cc binding/stored_weights_test.cc
   LIBRARIES graphrun_verify graphrun_devices)

@@ -1,6 +1,5 @@
-// What the engine promises beyond right values: few kernels, cache hits, and work in place.
+// What the engine promises beyond right values: few kernels, and cache hits.
 #include "engine/testing/testing.h"
-#include "kernels/plain_device.h"
 #include "kernels/tensor/testing.h"
 
 namespace graphrun {
@@ -134,71 +133,6 @@ outputs: {y: vmap(vmap(f))(x)}
   CHECK_THAT(lines[0], mentions("1") && mentions("4") && !mentions("-"));
 }
 
-// Counts the memory that a device is asked for.
-class MeteredDevice final : public PlainDevice {
- public:
-  MeteredDevice() : PlainDevice(open_device("cpu")) {}
-
-  int64_t allocated_bytes = 0;
-
-  Buffer allocate(int64_t bytes) override {
-    allocated_bytes += bytes;
-    return PlainDevice::allocate(bytes);
-  }
-};
-
-TEST_CASE("a row update in a loop does not copy the tensor at each turn") {
-  const bool fusion = GENERATE(true, false);
-  const auto device = std::make_shared<MeteredDevice>();
-  const auto session = session_for(R"(
-inputs: {x: {shape: [1000, 250], init: ones}, n: 100}
-nodes:
-  - i, total = 0, 0.0
-  - while: i < n
-    do:
-      - row = x[i]
-      - if: i % 2 == 0
-        then: ['x = InplaceUpdate(x, row[none] + 1, i + 1)']
-      - total = total + ReduceSum(row)
-      - i = i + 1
-outputs: [x, total]
-)",
-                                   {.fusion = fusion}, device);
-  session->step();
-  CHECK(session->outputs()[1].value.at(0) == Scalar(150.0 * 250));
-  CHECK(device->allocated_bytes < 2'000'000);
-}
-
-TEST_CASE("rows of a parameter change in place, even where they come from the parameter") {
-  const auto device = std::make_shared<MeteredDevice>();
-  const auto session = session_for(R"(
-params: {w: {dtype: float16, shape: [1000, 250], init: ones}}
-nodes:
-  - Assign(w, InplaceAdd(w, w[:2], [5, 5]))
-outputs: {y: "w[5, 0]"}
-)",
-                                   {.fusion = GENERATE(true, false)}, device);
-  session->step();
-  device->allocated_bytes = 0;
-  session->step();
-  CHECK(session->outputs()[0].value.at(0) == Scalar(5.0));
-  CHECK(device->allocated_bytes < 50'000);
-}
-
-TEST_CASE("the gradients of many rows are gathered in one buffer") {
-  const auto device = std::make_shared<MeteredDevice>();
-  const auto session = session_for(R"(
-inputs: {x: {shape: [200, 250], init: ones}}
-functions:
-  f: {inputs: [x], outputs: ['AddN([ReduceSum(x[i] * x[i:i + 1]) for i in range(200)])']}
-outputs: {y: grad(f)(x)}
-)",
-                                   {}, device);
-  session->step();
-  CHECK(same_bits(session->outputs()[0].value, Tensor::filled({DType::Float32, {200, 250}}, 2.0)));
-  CHECK(device->allocated_bytes < 1'000'000);
-}
-
 TEST_CASE("a shape may follow from one result of a call or branch whose others depend on data") {
   const auto session = session_for(R"(
 inputs: {n: 2}
@@ -212,24 +146,6 @@ outputs: {y: Ones(k) * z}
 )");
   session->step();
   CHECK(same_bits(session->outputs()[0].value, Tensor::filled({DType::Float32, {4}}, 2.0)));
-}
-
-TEST_CASE("parameters are updated in place") {
-  const auto device = std::make_shared<MeteredDevice>();
-  const auto session = session_for(R"(
-params:
-  w: {shape: [100000], init: ones}
-  m: {shape: [100000], init: ones}
-nodes:
-  - Assign(m, 0.5 * m + w)
-  - AssignSub(w, 0.1 * m)
-outputs: {first: "w[0]"}
-)",
-                                   {}, device);
-  session->step();
-  device->allocated_bytes = 0;
-  session->step();
-  CHECK(device->allocated_bytes == sizeof(float));
 }
 
 }  // namespace

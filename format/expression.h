@@ -60,6 +60,8 @@ struct Literal {
 
 struct Name {
   int slot = 0;
+  // The variable may give its value up. Only the interpreter's own copy of a function says so.
+  bool is_last_use = false;
 };
 
 // Written with () or [], or as bare commas. Items may be Starred.

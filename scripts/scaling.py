@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how graphrun's costs grow: with a model's length, and with a tensor updated in a loop."""
+"""Measures how graphrun's costs grow: with a model's length, and with a tensor used in a loop."""
 
 import argparse
 import json
@@ -45,13 +45,13 @@ def long_model(statements: int) -> str:
     return "\n".join([*lines, f"outputs: [v{statements}]", ""])
 
 
-def bench(program: Path, model: str, runs: int) -> dict[str, float]:
+def bench(program: Path, model: str, runs: int, *options: str) -> dict[str, float]:
     """What `bench --json` prints, and the process's peak memory as `resident_mb`."""
     with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
         file.write(model)
         file.flush()
         command = [str(program), "bench", file.name, "--json", "--warmup", "0", "--runs", str(runs)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen([*command, *options], stdout=subprocess.PIPE) as process:
             assert process.stdout is not None
             figures: dict[str, float] = json.load(process.stdout)
             usage = os.wait4(process.pid, 0)[2]
@@ -84,13 +84,33 @@ def report_row_updates(program: Path, rounds: int) -> None:
         print(f"a row update in {rows // 1000} MB: {each:.2f} microseconds a turn")
 
 
+def report_loops(program: Path, rounds: int) -> None:
+    sizes = (2_000, 20_000)
+    for file in sorted((ROOT / "testdata/loops").glob("*.yaml")):
+        for mode in ("graph", "pynative"):
+            runs: dict[int, list[dict[str, float]]] = {size: [] for size in sizes}
+            for size in sizes * rounds:
+                options = ["--mode", mode, "--set", f"n={size}"]
+                runs[size].append(bench(program, file.read_text(), 3, *options))
+            short, long = (min(run["min_ms"] for run in runs[size]) for size in sizes)
+            small, large = (runs[size][0]["peak_bytes"] for size in sizes)
+            print(
+                f"{file.stem}, {mode}: {short:.1f} ms at 2,000 rows, {long:.1f} at 20,000: "
+                f"{long / short:.1f}x, and {large / small:.1f}x the memory"
+            )
+
+
+REPORTS = {"compilation": report_compilation, "rows": report_row_updates, "loops": report_loops}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/graphrun")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", choices=REPORTS)
     options = parser.parse_args()
-    report_compilation(options.program, options.rounds)
-    report_row_updates(options.program, options.rounds)
+    for name in [options.only] if options.only else REPORTS:
+        REPORTS[name](options.program, options.rounds)
 
 
 if __name__ == "__main__":

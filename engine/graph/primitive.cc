@@ -2,8 +2,13 @@
 
 #include "engine/trace/builder.h"
 #include "engine/trace/shaping.h"
+#include "engine/transforms/tangents.h"
 
 namespace graphrun {
+
+Residuals Residuals::of_linear(const Types& inputs) {
+  return {each(inputs, [](const TensorType& type) { return !is_float(type.dtype()); }), false};
+}
 
 Array Batch::spread(const Batched& value) const {
   if (value.is_mapped) {
@@ -24,6 +29,12 @@ Tangents Primitive::jvp(const Application&, const Tangents&) const {
 
 Tangents Primitive::vjp(const Application&, const Tangents&, const Flags&) const {
   throw std::logic_error(str(text(), " has no derivative"));
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): overriders empty it
+Tangents Primitive::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                            Tangents sums) const {
+  return accumulated(std::move(sums), vjp(at, cotangents, wanted));
 }
 
 std::vector<Batched> Primitive::batch(const Batch&, const std::vector<Batched>&) const {

@@ -27,6 +27,17 @@ struct Application {
   Arrays outputs;
 };
 
+// The parts of an application whose values the derivatives depend on. Of the others, their rules
+// may ask only the type.
+struct Residuals {
+  Flags inputs;
+  bool has_outputs = true;
+
+  static Residuals all(const Types& inputs) { return {Flags(inputs.size(), true)}; }
+  // For what is linear in its float inputs.
+  static Residuals of_linear(const Types& inputs);
+};
+
 // A value under vmap. If it is mapped, its first axis is the batch.
 struct Batched {
   Array array;
@@ -68,6 +79,11 @@ class Primitive : public std::enable_shared_from_this<Primitive> {
   virtual Tangents jvp(const Application& at, const Tangents& tangents) const;
   virtual Tangents vjp(const Application& at, const Tangents& cotangents,
                        const Flags& wanted) const;
+  // Adds what vjp gives to the cotangents that the inputs have so far. A primitive that reads a few
+  // rows of an input does better to add just those, in place.
+  virtual Tangents add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                           Tangents sums) const;
+  virtual Residuals residuals(const Types& inputs) const { return Residuals::all(inputs); }
   virtual std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const;
 
   // Emits the same values again without the effects, as a derivative must.

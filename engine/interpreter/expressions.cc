@@ -12,6 +12,9 @@ namespace graphrun {
 Value Interpreter::evaluate(const Expression& expression, Frame& frame) {
   // Half of all expressions are names of tensors, which cannot fail.
   if (const auto* name = std::get_if<syntax::Name>(&expression.form)) {
+    if (name->is_last_use && frame.locals[name->slot]) {
+      return std::exchange(*frame.locals[name->slot], Value());
+    }
     if (const std::optional<Value>& value = frame.find(name->slot); value && value->is<Array>()) {
       return *value->as<Array>();
     }

@@ -64,6 +64,10 @@ Value apply_steps(Args a) {
     if (step.is<Tuple>()) {
       const Shape range = each(*step.items(), to_integer);
       window = window.along(axis, range[0], range[1], range[2]);
+    } else if (const auto* index = step.as<Array>(); index != nullptr && index->rank() == 0) {
+      // Picking a row before slicing it keeps the gradient to that row.
+      x = take(x, reshape(check_index(*index, x.shape()[axis]), {1}), axis);
+      window = window.along(axis, 0, 1);
     }
     axis += step.is<None>() ? 0 : 1;
   }
@@ -73,7 +77,8 @@ Value apply_steps(Args a) {
   Axes indexed;
   for (const Value& step : steps) {
     if (const auto* index = step.as<Array>()) {
-      x = take(x, check_index(*index, x.shape()[axis]), axis);
+      x = index->rank() == 0 ? reshape(x, without(x.shape(), axis))
+                             : take(x, check_index(*index, x.shape()[axis]), axis);
       indexed = joined(indexed, counting(axis, axis + index->rank()));
       axis += index->rank();
     } else {

@@ -3,6 +3,7 @@
 
 #include "engine/interpreter/builtins.h"
 #include "engine/interpreter/convert.h"
+#include "engine/interpreter/last_uses.h"
 #include "engine/operators/table.h"
 
 namespace graphrun {
@@ -69,7 +70,7 @@ std::string Interpreter::unknown_name(const std::string& name, bool is_called,
              did_you_mean(name, known));
 }
 
-const Interpreter::Scope& Interpreter::scope_of(const Function& function) {
+Interpreter::Scope& Interpreter::scope_of(const Function& function) {
   const auto [entry, is_new] = scopes_.try_emplace(&function);
   if (is_new) {
     entry->second.globals =
@@ -85,13 +86,19 @@ const Interpreter::Scope& Interpreter::scope_of(const Function& function) {
 
 Value Interpreter::run_body(const Function& function, Values inputs, OriginPtr caller) {
   const std::vector<std::string>& names = function.names.names();
-  Frame frame{names, scope_of(function).globals, std::vector<std::optional<Value>>(names.size()),
+  Scope& scope = scope_of(function);
+  const bool is_eager = !Builder::current().is_recording();
+  if (is_eager && !scope.for_eager_runs) {
+    scope.for_eager_runs = with_last_uses(function);
+  }
+  const Function& code = is_eager ? *scope.for_eager_runs : function;
+  Frame frame{names, scope.globals, std::vector<std::optional<Value>>(names.size()),
               std::move(caller)};
   for (size_t index = 0; index < inputs.size(); ++index) {
     frame.locals[function.inputs[index].slot] = std::move(inputs[index]);
   }
-  execute(function.body, frame);
-  return Value::tuple(evaluate_all(function.outputs, frame));
+  execute(code.body, frame);
+  return Value::tuple(evaluate_all(code.outputs, frame));
 }
 
 Value Interpreter::run_main(const Model& model, Values inputs) {

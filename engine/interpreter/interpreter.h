@@ -63,9 +63,10 @@ class Interpreter {
   struct Scope {
     std::vector<std::optional<Value>> globals;
     Signature signature;
+    std::optional<Function> for_eager_runs;
   };
 
-  const Scope& scope_of(const Function& function);
+  Scope& scope_of(const Function& function);
   Value call_function(const Function& function, CallArguments arguments, OriginPtr site);
   OriginPtr site_for_jit(const Function& function);
   Value run_body(const Function& function, Values inputs, OriginPtr caller);

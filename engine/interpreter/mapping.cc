@@ -115,8 +115,13 @@ struct ScanStep {
   Value output;
 };
 
-ScanStep scan_step(Args a, const Value& carry, const Value& slices) {
-  const Value result = with_arrays(a.interpreter().call(a.value("f"), {{carry, slices}}));
+// The function gets the only reference to the carry, and so may change it in place.
+ScanStep scan_step(Args a, Value given_carry, Value slices) {
+  const Value carry = signature_of(given_carry);
+  CallArguments arguments;
+  arguments.positional.push_back(std::move(given_carry));
+  arguments.positional.push_back(std::move(slices));
+  const Value result = with_arrays(a.interpreter().call(a.value("f"), std::move(arguments)));
   if (result.items() == nullptr || result.items()->size() != 2) {
     fail("the function must return (carry, y), but gave ", result);
   }
@@ -129,16 +134,12 @@ ScanStep scan_step(Args a, const Value& carry, const Value& slices) {
 // Each step sees values, as the rest of an eager run does.
 Value scan_now(Args a, Value carry, const Value& xs) {
   const Arrays sequences = arrays_in(xs);
-  // Taken apart at once, a sequence has one gradient rather than a whole one for each slice.
-  const Values sources = each(sequences, [&](const Array& x) {
-    return Builder::current().is_differentiating() ? a.call("Unstack", {x}) : Value(x);
-  });
   Value output;
   std::vector<Values> stacks;
   for (int64_t position = 0; position < sequences[0].shape()[0]; ++position) {
     const Arrays slices = each(
-        sources, [&](const Value& x) { return to_array(a.interpreter().item_of(x, position)); });
-    ScanStep step = scan_step(a, carry, filled(xs, slices));
+        sequences, [&](const Array& x) { return to_array(a.interpreter().item_of(x, position)); });
+    ScanStep step = scan_step(a, std::move(carry), filled(xs, slices));
     if (position > 0 && !same_signature(step.output, output)) {
       fail("y must keep one type, but ", output, " became ", step.output);
     }

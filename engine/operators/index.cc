@@ -62,20 +62,10 @@ Value gather_points(Args a) {
   return reshape(gather(index.rows, index.positions, 0), index.picked);
 }
 
-// The index varies along `axis` alone. Repeats add up in the wider dtype, and are rounded once.
 Array scatter_into(const Array& x, const Array& index, const Array& updates, int axis,
                    bool accumulates) {
-  const DType wide = Arguments::widened(x.dtype());
-  if (!accumulates || wide == x.dtype() || index.count() <= 1) {
-    return scatter(x, index, updates, axis, accumulates);
-  }
-  // Only the rows that change are widened: each sums into the place of its last update.
-  const Array turns = iota(DType::Int64, index.shape(), axis);
-  const TensorType places(DType::Int64, replacing(index.shape(), axis, x.shape()[axis]));
-  const Array last = gather(scatter(zeros(places), index, turns, axis, false), index, axis);
-  const Array sums =
-      scatter(cast(gather(x, index, axis), wide), last, cast(updates, wide), axis, true);
-  return scatter(x, index, cast(sums, x.dtype()), axis, false);
+  return accumulates ? scatter_add_in(Arguments::widened(x.dtype()), x, index, updates, axis)
+                     : scatter(x, index, updates, axis, false);
 }
 
 Value scatter_points(Args a, bool accumulates) {

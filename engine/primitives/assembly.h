@@ -35,6 +35,7 @@ class Concat final : public Primitive {
   Tangents jvp(const Application& at, const Tangents& tangents) const override;
   Tangents vjp(const Application& at, const Tangents& cotangents,
                const Flags& wanted) const override;
+  Residuals residuals(const Types& inputs) const override { return Residuals::of_linear(inputs); }
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
 
  private:

@@ -32,7 +32,7 @@ void write_all(Trace& trace, const std::set<Slot>& slots) {
 // Gives both graphs the same inputs, and returns the operands for them.
 Arrays share_operands(std::array<Trace, 2>& sides) {
   Arrays operands;
-  std::unordered_map<const void*, size_t> places;
+  std::unordered_map<uint64_t, size_t> places;
   std::array<std::unordered_map<size_t, ValueId>, 2> inputs;
   for (size_t side = 0; side < 2; ++side) {
     const Arrays own = Builder::current().implicit_operands(sides[side]);
@@ -129,9 +129,11 @@ Tangents Branch::jvp(const Application& at, const Tangents& tangents) const {
   });
 }
 
-Tangents Branch::vjp(const Application& at, const Tangents& cotangents, const Flags& wanted) const {
+Tangents Branch::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                         Tangents sums) const {
   return branch_on_tangents(at.inputs[0], operands(), [&](const Graph& side) {
-    const Tangents found = pull_back(side, part(at.inputs, 1), cotangents, part(wanted, 1));
+    const Tangents found =
+        pull_back(side, part(at.inputs, 1), cotangents, part(wanted, 1), part(sums, 1));
     return inserted(found, 0, std::nullopt);
   });
 }

@@ -18,7 +18,7 @@ std::vector<const Graph*> Call::bodies() const {
   return is_operator() ? std::vector<const Graph*>() : std::vector{&body_.graph()};
 }
 
-Call::Flagged Call::call_derived(const std::string& key, const Arrays& inputs,
+Call::Flagged Call::call_derived(const std::string& key, Arrays inputs,
                                  const std::function<Flagged(const Arrays&)>& rule) const {
   Builder& builder = Builder::current();
   if (!derived_.contains(key)) {
@@ -32,33 +32,51 @@ Call::Flagged Call::call_derived(const std::string& key, const Arrays& inputs,
     derived_[key] = {std::make_shared<Call>(name_, kind_, std::move(trace.graph)), flags};
   }
   const auto& [call, flags] = derived_.at(key);
-  return {builder.emit(call, inputs), flags};
+  return {builder.emit(call, std::move(inputs)), flags};
+}
+
+Residuals Call::residuals(const Types&) const {
+  if (!residuals_) {
+    residuals_ = {inputs_read_by_rules(body_.graph()), false};
+  }
+  return *residuals_;
+}
+
+Tangents Call::call_rule(const std::string& key, const Arrays& inputs, Tangents tangents,
+                         const Rule& rule) const {
+  const Flags is_read = residuals(operands()).inputs;
+  const Flags is_passed = joined(is_read, presence(tangents));
+  Arrays passed = chosen(inputs, is_read);
+  for (std::optional<Array>& tangent : tangents) {
+    if (tangent) {
+      passed.push_back(std::move(*tangent));
+    }
+  }
+  const Flagged result =
+      call_derived(key + flags_text(is_passed), std::move(passed), [&](const Arrays& arguments) {
+        const Tangents all = spaced_out(arguments, is_passed);
+        // Any value will do for an input that the derivative does not depend on.
+        const Tangents found = rule(or_zeros(all, operands()), part(all, inputs.size()));
+        return Flagged{present(found), presence(found)};
+      });
+  return spaced_out(result.arrays, result.flags);
 }
 
 Tangents Call::jvp(const Application& at, const Tangents& tangents) const {
-  const size_t count = at.inputs.size();
-  const Flags given = presence(tangents);
-  const Flagged result = call_derived(
-      "jvp " + flags_text(given), joined(at.inputs, present(tangents)), [&](const Arrays& all) {
-        const Tangents found =
-            push_forward(body_.graph(), part(all, 0, count), spaced_out(part(all, count), given))
-                .tangents;
-        return Flagged{present(found), presence(found)};
-      });
-  return spaced_out(result.arrays, result.flags);
+  return call_rule("jvp ", at.inputs, tangents, [&](const Arrays& inputs, const Tangents& seeds) {
+    return push_forward(body_.graph(), inputs, seeds).tangents;
+  });
 }
 
-Tangents Call::vjp(const Application& at, const Tangents& cotangents, const Flags& wanted) const {
-  const size_t count = at.inputs.size();
-  const Flags given = presence(cotangents);
-  const std::string key = str("vjp ", flags_text(given), " ", flags_text(wanted));
-  const Flagged result =
-      call_derived(key, joined(at.inputs, present(cotangents)), [&](const Arrays& all) {
-        const Tangents found = pull_back(body_.graph(), part(all, 0, count),
-                                         spaced_out(part(all, count), given), wanted);
-        return Flagged{present(found), presence(found)};
-      });
-  return spaced_out(result.arrays, result.flags);
+Tangents Call::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                       Tangents sums) const {
+  const size_t count = cotangents.size();
+  std::ranges::move(sums, std::back_inserter(cotangents));
+  return call_rule(str("vjp ", flags_text(wanted), " "), at.inputs, std::move(cotangents),
+                   [&](const Arrays& inputs, const Tangents& given) {
+                     return pull_back(body_.graph(), inputs, part(given, 0, count), wanted,
+                                      part(given, count));
+                   });
 }
 
 std::vector<Batched> Call::batch(const Batch& batch, const std::vector<Batched>& inputs) const {

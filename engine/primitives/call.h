@@ -25,8 +25,9 @@ class Call final : public HostPrimitive {
   int64_t weight() const override { return is_operator() ? 1 : body_.weight(); }
 
   Tangents jvp(const Application& at, const Tangents& tangents) const override;
-  Tangents vjp(const Application& at, const Tangents& cotangents,
-               const Flags& wanted) const override;
+  Tangents add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                   Tangents sums) const override;
+  Residuals residuals(const Types& inputs) const override;
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
   Arrays recompute(const Arrays& inputs) const override;
 
@@ -43,12 +44,18 @@ class Call final : public HostPrimitive {
   };
 
   // Calls `rule` as a call of its own, which is recorded the first time that `key` is seen.
-  Flagged call_derived(const std::string& key, const Arrays& inputs,
+  Flagged call_derived(const std::string& key, Arrays inputs,
                        const std::function<Flagged(const Arrays&)>& rule) const;
+
+  // The same for a derivative. The tangents move into the call, which may change them in place.
+  using Rule = std::function<Tangents(const Arrays& inputs, const Tangents& tangents)>;
+  Tangents call_rule(const std::string& key, const Arrays& inputs, Tangents tangents,
+                     const Rule& rule) const;
 
   std::string name_;
   Kind kind_;
   Body body_;
+  mutable std::optional<Residuals> residuals_;
   mutable std::map<std::string, std::pair<PrimitivePtr, Flags>> derived_;
 };
 

@@ -5,6 +5,7 @@
 #include "engine/trace/builder.h"
 #include "engine/trace/maths.h"
 #include "engine/transforms/tangents.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {
@@ -129,6 +130,12 @@ Tangents Elementwise::vjp(const Application& at, const Tangents& cotangents,
     }
   }
   return result;
+}
+
+Residuals Elementwise::residuals(const Types& inputs) const {
+  const bool is_linear = is_float(result_) &&
+                         contains(std::array{Op::Add, Op::Sub, Op::Neg, Op::Select, Op::Cast}, op_);
+  return is_linear ? Residuals::of_linear(inputs) : Residuals::all(inputs);
 }
 
 std::vector<Batched> Elementwise::batch(const Batch& batch,

@@ -18,6 +18,7 @@ class Elementwise final : public Primitive {
   Tangents jvp(const Application& at, const Tangents& tangents) const override;
   Tangents vjp(const Application& at, const Tangents& cotangents,
                const Flags& wanted) const override;
+  Residuals residuals(const Types& inputs) const override;
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
 
  private:

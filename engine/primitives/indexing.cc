@@ -46,6 +46,15 @@ Array Gather::transposed(const Application& at, const Array& cotangent, size_t) 
   return cast(sums, cotangent.dtype());
 }
 
+Tangents Gather::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                         Tangents sums) const {
+  if (!sums[1]) {
+    return vjp(at, cotangents, wanted);
+  }
+  const DType wide = promote(sums[1]->dtype(), DType::Float32);
+  return {std::nullopt, scatter_add_in(wide, *sums[1], at.inputs[0], *cotangents[0], axis_)};
+}
+
 Array Gather::with_batch_axis(const Arrays& inputs) const {
   return gather(inputs[1], inputs[0], axis_ + 1);
 }
@@ -71,10 +80,8 @@ Array ScatterInto::transposed(const Application& at, const Array& cotangent, siz
     return gathered;
   }
   // Of the updates to one place, only the last counts.
-  const DType dtype = index.shape()[axis_] <= INT32_MAX ? DType::Int32 : DType::Int64;
-  const Array turn = iota(dtype, index.shape(), axis_);
-  const Array last = scatter(zeros(cotangent.type().with_dtype(dtype)), index, turn, axis_, false);
-  return select(equal(gather(last, index, axis_), turn), gathered, 0);
+  const Array last = last_repeats(index, axis_, cotangent.shape()[axis_]);
+  return select(equal(last, iota(last.dtype(), index.shape(), axis_)), gathered, 0);
 }
 
 Array ScatterInto::with_batch_axis(const Arrays& inputs) const {

@@ -9,6 +9,7 @@ class Linear : public Primitive {
  public:
   Tangents jvp(const Application& at, const Tangents& tangents) const final;
   Tangents vjp(const Application& at, const Tangents& cotangents, const Flags& wanted) const final;
+  Residuals residuals(const Types& inputs) const final { return Residuals::of_linear(inputs); }
   // Gives all inputs a batch axis, and applies with_batch_axis().
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
 

@@ -28,8 +28,8 @@ class Loop final : public HostPrimitive {
   int64_t weight() const override { return body_.weight(); }
 
   Tangents jvp(const Application& at, const Tangents& tangents) const override;
-  Tangents vjp(const Application& at, const Tangents& cotangents,
-               const Flags& wanted) const override;
+  Tangents add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                   Tangents sums) const override;
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
   Arrays recompute(const Arrays& inputs) const override;
 
@@ -56,8 +56,10 @@ class Loop final : public HostPrimitive {
 
   // One turn without effects.
   Arrays turn(const Arrays& carries, const Arrays& slices, const Arrays& constants) const;
-  Tangents counted_vjp(const Arrays& inputs, const Tangents& cotangents, const Flags& wanted) const;
-  Tangents while_vjp(const Arrays& inputs, const Tangents& cotangents, const Flags& wanted) const;
+  // add_vjp, with room for this many turns.
+  Tangents go_back(int64_t room, const Arrays& inputs, const Tangents& cotangents,
+                   const Flags& wanted, const Tangents& sums) const;
+  Array count_turns(const Arrays& inputs) const;
   std::vector<Batched> while_per_slice(const Batch& batch,
                                        const std::vector<Batched>& inputs) const;
 

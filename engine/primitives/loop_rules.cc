@@ -33,6 +33,36 @@ Arrays completed(const Tangents& tangents, const Types& types, const Flags& flag
   return or_zeros(chosen(tangents, flags), chosen(types, flags));
 }
 
+// What a body reads of a carry that it otherwise only updates, such as one row of a table that it
+// fills. Saving that for each turn spares saving the whole carry.
+ValueIds rows_read_from_carries(const Graph& body, size_t carries) {
+  constexpr int64_t kLeastSaving = 4;
+  Flags is_carry(body.types.size());
+  for (ValueId carry : part(body.inputs, 0, carries)) {
+    is_carry[carry] = true;
+  }
+  ValueIds rows;
+  for (const Node& node : body.nodes) {
+    if (node.outputs.size() != 1 || node.primitive->effect() != Effect::None) {
+      continue;
+    }
+    const Flags is_read = node.primitive->residuals(body.types_of(node.inputs)).inputs;
+    int64_t largest = 0;
+    for (size_t index = 0; index < node.inputs.size(); ++index) {
+      if (is_carry[node.inputs[index]] && !is_read[index]) {
+        largest = std::max(largest, body.types[node.inputs[index]].count());
+      }
+    }
+    const ValueId output = node.outputs[0];
+    const int64_t count = body.types[output].count();
+    is_carry[output] = count == largest;
+    if (count > 0 && count <= largest / kLeastSaving) {
+      rows.push_back(output);
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 Tangents Loop::jvp(const Application& at, const Tangents& tangents) const {
@@ -67,14 +97,41 @@ Tangents Loop::jvp(const Application& at, const Tangents& tangents) const {
   return spaced_out(part(outputs, carries_), joined(moving, stacked));
 }
 
-Tangents Loop::vjp(const Application& at, const Tangents& cotangents, const Flags& wanted) const {
-  return trip_.length ? counted_vjp(at.inputs, cotangents, wanted)
-                      : while_vjp(at.inputs, cotangents, wanted);
+// A while counts its turns first, and goes back through a scan that has room for them.
+Tangents Loop::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
+                       Tangents sums) const {
+  if (trip_.length) {
+    return go_back(*trip_.length, at.inputs, cotangents, wanted, sums);
+  }
+  const Tangents given = joined(cotangents, sums);
+  const auto with_room = [self = std::static_pointer_cast<const Loop>(shared_from_this()), wanted,
+                          is_given = presence(given)](int64_t room, const Arrays& all) {
+    const Tangents tangents = spaced_out(part(all, wanted.size()), is_given);
+    const Tangents found =
+        self->go_back(room, part(all, 0, wanted.size()), part(tangents, 0, self->carries_), wanted,
+                      part(tangents, self->carries_));
+    return completed(found, self->operands(), wanted);
+  };
+  const Arrays all = joined(at.inputs, present(given));
+  const auto sized = std::make_shared<Sized>(with_room, types_of(all), chosen(operands(), wanted));
+  return spaced_out(Builder::current().emit(sized, inserted(all, 0, count_turns(at.inputs))),
+                    wanted);
 }
 
-// Saves the carries of every turn, and then goes back through them.
-Tangents Loop::counted_vjp(const Arrays& inputs, const Tangents& cotangents,
-                           const Flags& wanted) const {
+Array Loop::count_turns(const Arrays& inputs) const {
+  const Parts<Array> given = split(inputs);
+  const auto turn_and_count = [&](const Arrays& carries, const Arrays&) {
+    const Arrays next = turn(part(carries, 0, carries_), {}, given.constants);
+    return joined(next, {carries.back() + 1});
+  };
+  const Arrays start = joined(given.carries, {scalar(DType::Int64, false)});
+  return loop(trip_, start, {}, turn_and_count).back();
+}
+
+// Saves the carries of every turn, and then goes back through them. Those that the way back turns
+// out not to read are dead code.
+Tangents Loop::go_back(int64_t room, const Arrays& inputs, const Tangents& cotangents,
+                       const Flags& wanted, const Tangents& sums) const {
   const Graph& graph = body_.graph();
   const Parts<Array> given = split(inputs);
   const Types carried = types_of(given.carries);
@@ -90,67 +147,70 @@ Tangents Loop::counted_vjp(const Arrays& inputs, const Tangents& cotangents,
     return reached;
   });
   const Parts<bool> found = split(reached);
+  const Types constant_types = types_of(given.constants);
   const size_t live_count = chosen(carried, live).size();
-  const Types summed = chosen(types_of(given.constants), found.constants);
+  const size_t varying = carries_ + sequences_;
 
+  // The spare turns of a while do nothing.
+  const auto unless_spare = [&](const Arrays& carries, const std::function<Arrays()>& work,
+                                const std::function<Arrays()>& idle) {
+    return trip_.length ? work() : branch(carries[0], work, idle);
+  };
+
+  const ValueIds rows = rows_read_from_carries(graph, carries_);
+  Graph with_rows = graph;
+  with_rows.outputs = joined(part(graph.outputs, 0, carries_), rows);
   const auto turn_and_save = [&](const Arrays& carries, const Arrays& slices) {
-    return joined(part(turn(carries, slices, given.constants), 0, carries_), carries);
+    const Arrays operands = joined(joined(carries, slices), given.constants);
+    const Arrays next = unless_spare(
+        carries, [&] { return graphrun::recompute(with_rows, operands); },
+        [&] { return joined(carries, stand_ins(graph.types_of(rows))); });
+    return joined(next, carries);
   };
-  const Arrays saved = part(loop(trip_, given.carries, given.sequences, turn_and_save), carries_);
+  const Arrays saved =
+      loop({room, trip_.is_reversed}, given.carries, given.sequences, turn_and_save);
 
-  // Going back, the carries are the live cotangents and then the sums for the constants. The
-  // slices are the saved carries, the sequences, and the cotangents of the stacks.
+  // Going back, the carries are the live cotangents and then the sums for the constants. The slices
+  // are the saved carries, the sequences, the saved rows, and the cotangents of the stacks.
   const auto turn_back = [&](const Arrays& carries, const Arrays& slices) {
-    const size_t varying = carries_ + sequences_;
-    const Tangents seeds =
-        joined(spaced_out(carries, live), spaced_out(part(slices, varying), presence(of_stacks)));
-    const Parts<std::optional<Array>> back =
-        split(pull_back(graph, joined(part(slices, 0, varying), given.constants), seeds, sought));
-    Arrays next = completed(back.carries, carried, live);
-    for (const Array& term :
-         completed(back.constants, types_of(given.constants), found.constants)) {
-      next.push_back(carries[next.size()] + term);
+    SavedValues known;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      known.emplace(rows[row], slices[varying + row]);
     }
-    return joined(next,
-                  completed(back.sequences, split(body_.input_types()).sequences, found.sequences));
+    const Tangents seeds =
+        joined(spaced_out(carries, live),
+               spaced_out(part(slices, varying + rows.size()), presence(of_stacks)));
+    const Tangents so_far =
+        joined(Tangents(varying), spaced_out(part(carries, live_count), found.constants));
+    const auto work = [&] {
+      const Arrays operands = joined(part(slices, 0, varying), given.constants);
+      const auto back = split(pull_back(graph, operands, seeds, sought, so_far, known));
+      return joined(
+          joined(completed(back.carries, carried, live),
+                 completed(back.constants, constant_types, found.constants)),
+          completed(back.sequences, split(body_.input_types()).sequences, found.sequences));
+    };
+    return unless_spare(slices, work, [&] { return carries; });
   };
-  const Arrays outputs =
-      loop({trip_.length, !trip_.is_reversed},
-           joined(completed(part(cotangents, 0, carries_), carried, live), stand_ins(summed)),
-           joined(joined(saved, given.sequences), present(of_stacks)), turn_back);
+  const Arrays start = joined(completed(part(cotangents, 0, carries_), carried, live),
+                              completed(split(sums).constants, constant_types, found.constants));
+  const Arrays saved_rows = part(saved, carries_, carries_ + rows.size());
+  const Arrays slices = joined(joined(part(saved, carries_ + rows.size()), given.sequences),
+                               joined(saved_rows, present(of_stacks)));
+  const Arrays outputs = loop({room, !trip_.is_reversed}, start, slices, turn_back);
 
-  Tangents result =
-      joined(joined(spaced_out(outputs, live),
-                    spaced_out(part(outputs, live_count + summed.size()), found.sequences)),
-             spaced_out(part(outputs, live_count), found.constants));
-  for (size_t carry = 0; carry < carries_; ++carry) {
-    result[carry] = wanted[carry] ? result[carry] : std::nullopt;
+  const Tangents terms = joined(
+      joined(spaced_out(outputs, live), spaced_out(part(outputs, start.size()), found.sequences)),
+      spaced_out(part(outputs, live_count), found.constants));
+  Tangents result = sums;
+  for (size_t input = 0; input < result.size(); ++input) {
+    if (terms[input] && input >= varying) {
+      result[input] = terms[input];
+    } else if (terms[input] && wanted[input]) {
+      accumulate(result[input], *terms[input]);
+    }
   }
   return result;
-}
-
-// Counts the turns, and differentiates a scan with room for them, whose spare turns do nothing.
-Tangents Loop::while_vjp(const Arrays& inputs, const Tangents& cotangents,
-                         const Flags& wanted) const {
-  const Arrays constants = split(inputs).constants;
-  const Arrays start = joined(split(inputs).carries, {scalar(DType::Int64, false)});
-  const Array turns = loop(trip_, start, {}, [&](const Arrays& carries, const Arrays&) {
-                        const Arrays next = turn(part(carries, 0, carries_), {}, constants);
-                        return joined(next, {carries.back() + 1});
-                      }).back();
-
-  const auto self = std::static_pointer_cast<const Loop>(shared_from_this());
-  const auto as_scan = [self](int64_t room, const Arrays& operands) {
-    const Parts<Array> given = self->split(operands);
-    return loop({room}, given.carries, {}, [&](const Arrays& carries, const Arrays&) {
-      return branch(
-          carries[0], [&] { return self->turn(carries, {}, given.constants); },
-          [&] { return carries; });
-    });
-  };
-  const Application at{inserted(inputs, 0, turns)};
-  return part(Sized(as_scan, operands(), results()).vjp(at, cotangents, inserted(wanted, 0, false)),
-              1);
 }
 
 // Runs until no slice goes on; those that have stopped keep their carries.

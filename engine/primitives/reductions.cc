@@ -78,6 +78,10 @@ Tangents Reduce::vjp(const Application& at, const Tangents& cotangents, const Fl
   return {weighted(at, broadcast(*cotangents[0], at.inputs[0].shape()))};
 }
 
+Residuals Reduce::residuals(const Types& inputs) const {
+  return op_ == Op::Add ? Residuals::of_linear(inputs) : Residuals::all(inputs);
+}
+
 std::vector<Batched> Reduce::batch(const Batch&, const std::vector<Batched>& inputs) const {
   const Axes shifted = each(axes_, [](int axis) { return axis + 1; });
   return {{emit<Reduce>({inputs[0].array}, op_, shifted, ties_), true}};

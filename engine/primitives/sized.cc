@@ -13,6 +13,14 @@ namespace {
 
 constexpr int64_t kLeastRoom = 2;
 
+// Powers of two while a spare turn costs less than compiling; then four sizes for each doubling.
+int64_t room_for(int64_t need) {
+  constexpr int64_t kLargestRoughRoom = 1024;
+  const auto power =
+      static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max(need, kLeastRoom))));
+  return power <= kLargestRoughRoom ? power : round_up(need, power / 8);
+}
+
 Graph graph_of(const Sized::Function& function, const Types& operands, int64_t room) {
   // The graph may be differentiated later, and has to be made ready for that.
   Tape idle;
@@ -90,8 +98,7 @@ void Sized::prepare(Runtime& runtime) const {
 }
 
 void Sized::run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const {
-  const int64_t need = std::max(runtime.read_number(operands()[0], inputs[0]), kLeastRoom);
-  const auto room = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(need)));
+  const int64_t room = room_for(runtime.read_number(operands()[0], inputs[0]));
   body_for(room).run(runtime, inputs.subspan(1), outputs);
 }
 

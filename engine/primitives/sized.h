@@ -7,8 +7,8 @@
 namespace graphrun {
 
 // (need, operands...): a function whose graph depends on how much room it needs, which is known
-// only when it runs. It must give the same results with any room that is enough, so one graph is
-// made for each power of two. This is the growable tape of a while loop's gradient.
+// only when it runs. It must give the same results with any room that is enough, so a few graphs
+// serve all needs. This is the growable tape of a while loop's gradient.
 class Sized final : public HostPrimitive {
  public:
   // It may hold no arrays of its own.

@@ -35,7 +35,7 @@ class Iota final : public Primitive {
   TensorType type_;
 };
 
-// Memory that later nodes fill, or that has no elements. Only passes make it.
+// Memory that later nodes fill, or that has no elements.
 class Blank final : public Primitive {
  public:
   explicit Blank(TensorType type) : type_(std::move(type)) {}

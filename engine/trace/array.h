@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -29,7 +30,9 @@ class Array {
     return cell_->buffer || (cell_->host && cell_->host->is_in_memory());
   }
   // Copies share it; derivatives tell arrays apart by it.
-  const void* identity() const { return cell_.get(); }
+  uint64_t identity() const;
+  // The same type and identity, without holding on to the memory.
+  Array without_value() const { return Array({.type = type(), .identity = identity()}); }
 
  private:
   friend class Builder;
@@ -40,6 +43,7 @@ class Array {
     std::optional<Tensor> host;
     uint64_t recording = 0;  // its serial number
     int value = 0;
+    uint64_t identity = 0;  // until it is asked for
   };
 
   explicit Array(Cell cell)
@@ -57,6 +61,14 @@ inline Array Array::constant(Tensor tensor) {
 
 inline Array Array::on_device(TensorType type, Buffer buffer) {
   return Array({std::move(type), std::move(buffer)});
+}
+
+inline uint64_t Array::identity() const {
+  static std::atomic<uint64_t> given = 0;
+  if (cell_->identity == 0) {
+    cell_->identity = ++given;
+  }
+  return cell_->identity;
 }
 
 inline std::string to_text(const Array& array) {

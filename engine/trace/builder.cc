@@ -12,6 +12,15 @@ namespace {
 
 constexpr int64_t kMostOperators = 5'000'000;
 
+Arrays with_values_where(const Flags& flags, Arrays arrays) {
+  for (size_t index = 0; index < arrays.size(); ++index) {
+    if (!flags[index]) {
+      arrays[index] = arrays[index].without_value();
+    }
+  }
+  return arrays;
+}
+
 }  // namespace
 
 size_t Trace::input_for(Slot slot, const TensorType& type) {
@@ -43,9 +52,13 @@ Arrays Builder::emit(const PrimitivePtr& primitive, Arrays inputs) {
   if (tapes().empty()) {
     return is_recording() ? record(primitive, inputs) : run(primitive, std::move(inputs));
   }
-  Arrays outputs = is_recording() ? record(primitive, inputs) : run(primitive, inputs);
+  // What no rule will read is not kept, and so may still be changed in place.
+  const Residuals residuals = primitive->residuals(types_of(inputs));
+  Application noted{with_values_where(residuals.inputs, inputs)};
+  Arrays outputs = is_recording() ? record(primitive, inputs) : run(primitive, std::move(inputs));
+  noted.outputs = with_values_where(Flags(outputs.size(), residuals.has_outputs), outputs);
   for (Tape* tape : tapes()) {
-    tape->note(primitive, inputs, outputs);
+    tape->note(primitive, noted);
   }
   return outputs;
 }
@@ -95,7 +108,7 @@ ValueId Builder::import(const Array& array) {
   }
   if (const auto found = recording.imported.find(array.identity());
       found != recording.imported.end()) {
-    return found->second.second;
+    return found->second;
   }
   ValueId value = 0;
   if (array.cell_->host) {
@@ -105,7 +118,7 @@ ValueId Builder::import(const Array& array) {
     recording.trace.implicit.emplace_back(array);
     recording.sources.emplace(value, array);
   }
-  recording.imported.emplace(array.identity(), std::pair(array, value));
+  recording.imported.emplace(array.identity(), value);
   return value;
 }
 

@@ -4,6 +4,7 @@
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/products.h"
 #include "engine/primitives/reductions.h"
+#include "engine/primitives/sources.h"
 #include "engine/trace/builder.h"
 
 namespace graphrun {
@@ -172,6 +173,25 @@ Array gather(const Array& x, const Array& index, int axis) {
 Array scatter(const Array& target, const Array& index, const Array& updates, int axis,
               bool accumulates) {
   return emit<ScatterInto>({broadcast(index, updates.shape()), updates, target}, axis, accumulates);
+}
+
+Array last_repeats(const Array& index, int axis, int64_t size) {
+  const DType dtype = index.shape()[axis] <= INT32_MAX ? DType::Int32 : DType::Int64;
+  // Only the places that are written are read, so the others cost nothing.
+  const Array places = emit<Blank>({}, TensorType(dtype, replacing(index.shape(), axis, size)));
+  return gather(scatter(places, index, iota(dtype, index.shape(), axis), axis, false), index, axis);
+}
+
+Array scatter_add_in(DType wide, const Array& target, const Array& index, const Array& updates,
+                     int axis) {
+  if (wide == target.dtype() || index.shape()[axis] <= 1) {
+    return scatter(target, index, updates, axis, true);
+  }
+  // Only the rows that change are widened: each sums into the place of its last update.
+  const Array last = cast(last_repeats(index, axis, target.shape()[axis]), DType::Int64);
+  const Array sums =
+      scatter(cast(gather(target, index, axis), wide), last, cast(updates, wide), axis, true);
+  return scatter(target, index, cast(sums, target.dtype()), axis, false);
 }
 
 Array take(const Array& x, const Array& index, int axis) {

@@ -67,6 +67,11 @@ Array gather(const Array& x, const Array& index, int axis);
 // The reverse: the index broadcasts to the shape of `updates`.
 Array scatter(const Array& target, const Array& index, const Array& updates, int axis,
               bool accumulates);
+// An accumulating scatter whose repeats add up in the dtype `wide`, and are rounded once.
+Array scatter_add_in(DType wide, const Array& target, const Array& index, const Array& updates,
+                     int axis);
+// For each index into `size` elements, the position along `axis` of the last one that equals it.
+Array last_repeats(const Array& index, int axis, int64_t size);
 // The slices of `x` along an axis at a checked index of any shape.
 Array take(const Array& x, const Array& index, int axis);
 

@@ -15,8 +15,8 @@ struct Builder::Recording {
   Trace trace;
   // The outer array that an input is known to equal.
   std::unordered_map<ValueId, Array> sources;
-  // Outer arrays and constants that are already in the graph, kept alive for their identity.
-  std::unordered_map<const void*, std::pair<Array, ValueId>> imported;
+  // Outer arrays and constants that are already in the graph, by their identity.
+  std::unordered_map<uint64_t, ValueId> imported;
   // The values that attributes have asked for.
   std::unordered_map<ValueId, Tensor> known;
   std::map<Slot, Array> slots;

@@ -4,7 +4,7 @@
 // rules of the ones inside it emit.
 #pragma once
 
-#include <unordered_set>
+#include <unordered_map>
 
 #include "engine/graph/graph.h"
 
@@ -24,13 +24,16 @@ class Tape {
 
   // One tangent for each watched array gives one for each output.
   Tangents forward(const Tangents& tangents, const Arrays& outputs);
-  // One cotangent for each output gives one for each watched array.
-  Tangents backward(const Arrays& outputs, const Tangents& cotangents);
+  // One cotangent for each output gives one for each watched array, added to `sums` if there are
+  // any.
+  Tangents backward(const Arrays& outputs, const Tangents& cotangents, const Tangents& sums = {});
 
   // For the builder.
-  void note(const PrimitivePtr& primitive, const Arrays& inputs, const Arrays& outputs);
+  void note(const PrimitivePtr& primitive, const Application& application);
 
  private:
+  class Ledger;
+
   struct Entry {
     PrimitivePtr primitive;
     Application application;
@@ -40,7 +43,10 @@ class Tape {
   bool is_running_ = true;
   Arrays watched_;
   std::vector<Entry> entries_;
-  std::unordered_set<const void*> tracked_;
+  // For the identity of each array that depends on a watched one, that of the array whose tangent
+  // it shares: its own, unless it is a reshape.
+  std::unordered_map<uint64_t, uint64_t> accounts_;
+  HostOverhead overhead_;
 };
 
 // The derivatives of a graph at `inputs`. Its values are computed again, without its effects.
@@ -49,7 +55,14 @@ struct Pushed {
   Tangents tangents;
 };
 Pushed push_forward(const Graph& graph, const Arrays& inputs, const Tangents& tangents);
+
+// Results of a graph's nodes that need not be computed again.
+using SavedValues = std::unordered_map<ValueId, Array>;
+// The inputs' cotangents are added to `sums`, if there are any.
 Tangents pull_back(const Graph& graph, const Arrays& inputs, const Tangents& cotangents,
-                   const Flags& wanted);
+                   const Flags& wanted, const Tangents& sums = {}, const SavedValues& saved = {});
+
+// The inputs whose values a graph's derivatives depend on.
+Flags inputs_read_by_rules(const Graph& graph);
 
 }  // namespace graphrun

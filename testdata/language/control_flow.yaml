@@ -338,3 +338,20 @@ tests:
         f: {inputs: [x], outputs: ["Square(MaskedSelect(x, x > 0))"]}
       outputs: {slope: grad(f)(x)}
     expect: {slope: [6, 0, 10]}
+  - name: a value lasts for as long as some way through the function can read it
+    model:
+      inputs: {x: [1.0]}
+      nodes:
+        - a, b, c, earlier, total = x + 1, x + 2, x + 3, x * 0, x * 0
+        - for: i
+          in: range(3)
+          do:
+            - total = total + earlier + a
+            - {if: i == 1, then: [b = b * 10]}
+            - earlier = b + b
+        - while: total < c * 20
+          do: [total = total + (c if len(a) > 1 else a)]
+        - doubled = [a * 2 for a in (a, c)]
+        - pair = (Add(a, a), Sub(y=c, x=c * 2))
+      outputs: [total, earlier, doubled, pair]
+    expect: {total: [80], earlier: [60], doubled.0: [4], doubled.1: [8], pair.0: [4], pair.1: [4]}
