@@ -67,13 +67,13 @@ std::string describe(const Convolution& conv) {
 
 std::string describe(const Attention& attention) {
   const auto& mask = attention.mask;
-  return str("attention batch=", shape_text(attention.batch), " queries=", attention.queries,
-             " keys=", attention.keys, " width=", attention.width,
-             " value_width=", attention.value_width,
-             " scale=", to_text(attention.scale, DType::Float64),
-             attention.is_causal ? " causal" : "", " q=", layout_text(attention.q),
-             " k=", layout_text(attention.k), " v=", layout_text(attention.v),
-             mask ? str(" mask=", mask->dtype, layout_text(mask->layout)) : "");
+  return str(
+      "attention batch=", shape_text(attention.batch), " queries=", attention.queries,
+      " keys=", attention.keys, " width=", attention.width, " value_width=", attention.value_width,
+      " scale=", to_text(attention.scale, DType::Float64), attention.is_causal ? " causal" : "",
+      attention.is_safe ? "" : " unsafe", " q=", layout_text(attention.q),
+      " k=", layout_text(attention.k), " v=", layout_text(attention.v),
+      mask ? str(" mask=", mask->dtype, layout_text(mask->layout)) : "");
 }
 
 std::string describe(const Scatter& scatter) {

@@ -79,6 +79,8 @@ struct Attention {
   double scale = 1;
   // Each query sees the keys up to its own place, counted from the last of both.
   bool is_causal = false;
+  // Whether a query whose scores are all -inf weighs each key by 0, and not by NaN.
+  bool is_safe = true;
   Layout q;  // over [batch..., queries, width]
   Layout k;  // over [batch..., keys, width]
   Layout v;  // over [batch..., keys, value_width]

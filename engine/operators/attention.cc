@@ -30,7 +30,7 @@ Value attention(Args a) {
   const auto width = static_cast<double>(std::max<int64_t>(q.shape().back(), 1));
   const double scale = a.has("scale") ? a.real("scale") : 1 / std::sqrt(width);
   const Arrays operands = a.has("mask") ? Arrays{q, k, v, mask_of(a)} : Arrays{q, k, v};
-  return attend(operands, {scale, a.flag("is_causal")});
+  return attend(operands, {scale, a.flag("is_causal"), a.flag("safe_softmax")});
 }
 
 }  // namespace
@@ -38,12 +38,12 @@ Value attention(Args a) {
 Operators attention_operators() {
   return {
       {"Attention",
-       "q: operand, k: operand, v: operand, mask: tensor=none, is_causal=false, scale=none",
+       "q: operand, k: operand, v: operand, mask: tensor=none, is_causal=false, scale=none, "
+       "safe_softmax=true",
        "Softmax(q @ k.T * scale) @ v on [..., length, width]. A bool mask keeps and a float mask "
        "adds; `is_causal` lines the last query up with the last key. A hidden key has the weight "
-       "0, "
-       "so a NaN or infinity in its row of v still gives NaN. A query that sees no key weighs all "
-       "by 0.",
+       "0, so a NaN or infinity in its row of v still gives NaN. A query that sees no key weighs "
+       "all by 0; without `safe_softmax` it gives NaN, as Softmax does.",
        Style::Float, attention},
   };
 }

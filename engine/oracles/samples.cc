@@ -211,6 +211,7 @@ Samples layer_samples() {
       {"Attention(a, b, c, is_causal=true)", {kBlock, keys, keys}},
       {"Attention(a, b, b, c)", {kBlock, keys, shaped({4, 5}, Domain::Mask)}},
       {"Attention(a, b, b, c, scale=0.3)", {kBlock, keys, shaped({5})}, Fits::Floats},
+      {"Attention(a, b, c, safe_softmax=false)", {kBlock, keys, keys}},
       {"SoftmaxCrossEntropyWithLogits(a, b)", {kMatrix, shaped({2}, Domain::Index)}},
       {"SoftmaxCrossEntropyWithLogits(a, b)", {kMatrix, kPositiveMatrix}},
   };

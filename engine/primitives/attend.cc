@@ -23,12 +23,12 @@ Array masked_scores(const Arrays& operands, const AttentionSettings& settings) {
   return scores;
 }
 
-// A query that may see no key gets zeros, not NaN.
+// If it is safe, a query that sees no key gets zeros, not NaN.
 Array attend_by_parts(const Arrays& operands, const AttentionSettings& settings) {
   const Array scores = masked_scores(operands, settings);
   const Axes keys = {scores.rank() - 1};
   const Array top = reduce_keeping(Op::Max, stop_gradient(scores), keys);
-  const Array is_blind = equal(top, -HUGE_VAL);
+  const Array is_blind = settings.is_safe ? equal(top, -HUGE_VAL) : scalar(DType::Bool, false);
   const Array weights = apply(Op::Exp, scores - select(is_blind, 0, top));
   const Array total = select(is_blind, 1, reduce_keeping(Op::Add, weights, keys));
   return matmul(weights * (1 / total), operands[2]);
@@ -57,8 +57,9 @@ Array attend(const Arrays& operands, const AttentionSettings& settings) {
 Attention Attend::form(const Types& inputs) const {
   const Shape& q = inputs[0].shape();
   const Shape& v = inputs[2].shape();
-  Attention form{part(q, 0, q.size() - 2), q.end()[-2],        v.end()[-2], q.back(), v.back(),
-                 settings_.scale,          settings_.is_causal};
+  Attention form{
+      part(q, 0, q.size() - 2), q.end()[-2],         v.end()[-2],      q.back(), v.back(),
+      settings_.scale,          settings_.is_causal, settings_.is_safe};
   if (inputs.size() > kMaskOperand) {
     form.mask = Attention::Mask{inputs[kMaskOperand].dtype()};
   }
@@ -67,7 +68,7 @@ Attention Attend::form(const Types& inputs) const {
 
 std::string Attend::text() const {
   return str("attend scale=", to_text(settings_.scale, DType::Float64),
-             settings_.is_causal ? " causal" : "");
+             settings_.is_causal ? " causal" : "", settings_.is_safe ? "" : " unsafe");
 }
 
 Types Attend::result_types(const Types& inputs) const {

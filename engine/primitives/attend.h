@@ -8,6 +8,7 @@ namespace graphrun {
 struct AttentionSettings {
   double scale = 1;
   bool is_causal = false;
+  bool is_safe = true;
 };
 
 // For q, k, v and perhaps a mask, whose leading axes broadcast.

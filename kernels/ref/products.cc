@@ -146,7 +146,7 @@ void run(const Attention& attention, Buffers buffers) {
   do {
     Matrix<double> weights = scores_of(attention, buffers, batch);
     for (auto row : weights.rowwise()) {
-      if ((row.array() == -HUGE_VAL).all()) {
+      if (attention.is_safe && (row.array() == -HUGE_VAL).all()) {
         row.setZero();
         continue;
       }

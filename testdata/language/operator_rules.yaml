@@ -98,6 +98,15 @@ tests:
     expect:
       {causal: [nan, 1], kept: [nan, 1], added: [nan, 1], blind: [nan, 0], in_k: [1, 1],
        in_k_causal: [1, 1]}
+  - name: without safe_softmax, a query that sees no key gives NaN
+    model:
+      nodes:
+        - q, k, v = Ones((2, 1)), Ones((2, 1)), Tensor([[2.0], [4.0]])
+        - seen = Tensor([[false, false], [true, true]])
+      outputs:
+        kept: Attention(q, k, v, seen, safe_softmax=false)
+        added: Attention(q, k, v, Select(seen, 0.0, -inf), safe_softmax=false)
+    expect: {kept: [[nan], [3]], added: [[nan], [3]]}
   - name: an infinity stays one in a 3 by 3 convolution, and a large number stays finite
     model:
       nodes:

@@ -50,7 +50,7 @@ onnx_Attention:
         - scores = MatMul(q, k, transpose_b=true) * scale
         - capped = scores + bias
         # The cap must not bring a hidden key back.
-        - capped = Select(bias == -inf, capped, softcap * Tanh(capped / softcap)) if softcap > 0 else capped
+        - capped = Select(bias <= -1e4, capped, softcap * Tanh(capped / softcap)) if softcap > 0 else capped
         - y = Softmax(capped) @ v
         - more = more + [[scores, scores + bias, capped, Softmax(capped)][qk_matmul_output_mode]]
       else:
@@ -58,11 +58,11 @@ onnx_Attention:
   outputs: ["[y if query.ndim == 4 else onnx_joined_heads(y), *more][:outputs]"]
 
 onnx_fits_attention:
-  doc: Whether the scores have the last two sizes of q @ k.T, which a mask may widen, and any elements.
+  doc: Whether the scores have the last two sizes of q @ k.T, which a mask may widen.
   inputs: [q, k, mask]
   nodes:
     - rows, columns = [1, 1] if mask is none else ([1, 1] + mask.shape)[-2:]
-  outputs: ["q.size * k.size > 0 and rows in [1, q.shape[-2]] and columns in [1, k.shape[-2]]"]
+  outputs: ["rows in [1, q.shape[-2]] and columns in [1, k.shape[-2]]"]
 
 onnx_shares:
   inputs: [q, k, mask, scale]
@@ -76,9 +76,7 @@ onnx_softmax_attention:
   nodes:
     - if: onnx_fits_attention(q, k, mask)
       then:
-        - sees = ReduceAll(IsFinite(k), -1)[..., none, :]
-        - sees = ReduceAny(sees if mask is none else sees & (mask > -inf), -1, true)
-        - y = Select(sees & ReduceAll(IsFinite(q), -1, true), Attention(q, k, v, mask, scale=scale), nan)
+        - y = Attention(q, k, v, mask, scale=scale, safe_softmax=false)
       else:
         - y = onnx_shares(q, k, mask, scale) @ v
   outputs: [y]

@@ -141,7 +141,9 @@ class BlockedAttention final : public HostExecutable {
                scratch);
     }
     for (int64_t query = 0; query < queries.count; ++query) {
-      if (keys == 0) {
+      if (softmaxes[query].total == 0 && !attention_.is_safe) {
+        std::fill_n(result + query * width, width, NAN);
+      } else if (keys == 0) {
         std::fill_n(result + query * width, width, 0);
       } else if (softmaxes[query].total != 0) {
         loops_.scale(result + query * width, width, 1 / softmaxes[query].total);

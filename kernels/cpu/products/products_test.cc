@@ -166,7 +166,8 @@ Sample random_attention(Dice& dice) {
                       dice.between(1, 20),
                       dice.between(1, 20),
                       0.125,
-                      dice.one_in(3)};
+                      dice.one_in(3),
+                      !dice.one_in(3)};
   Sample sample;
   const auto add_operand = [&](DType dtype, int64_t rows, int64_t columns) {
     const Dice::View view = dice.broadcast_view(joined(attention.batch, {rows, columns}));
