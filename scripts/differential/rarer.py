@@ -120,12 +120,17 @@ def cached_attention(g: Draft, op: str) -> list[str]:
     dtype, (batch, queries, keys, past) = g.one_of("f4", "f2"), g.integers(1, 3, 4)
     shapes = [[batch, queries, 16], [batch, keys, 8], [batch, keys, 8]]
     mask = g.tensor(dtype, [queries, past + keys]) if g.chance() else None
+    softcap = g.maybe(0.0, 1.5)
+    if mask and softcap:
+        # ONNX 1.21 adds the mask before the cap, and ONNX Runtime after it. Hiding is the same.
+        mask.array = np.where(mask.array > 0, -6e4, 0).astype(dtype)
+        mask.array[:, 0] = 0
     cache = [g.tensor(dtype, [batch, 2, past, 4]) for _ in range(2)]
     operands = [*[g.tensor(dtype, shape) for shape in shapes], mask, *cache]
     # ONNX Runtime lets a lone query see all keys.
     is_causal = g.maybe(0, 1) if queries > 1 or keys == 1 else None
     attributes = {"q_num_heads": 4, "kv_num_heads": 2, "is_causal": is_causal}
-    return g.node(op, *operands, count=3, softcap=g.maybe(0.0, 1.5), **attributes)
+    return g.node(op, *operands, count=3, softcap=softcap, **attributes)
 
 
 def einsum_with_ellipsis(g: Draft, op: str) -> list[str]:
