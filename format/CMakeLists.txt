@@ -2,6 +2,7 @@ find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 # Only the header: the library is loaded when the first .npz file is met.
 find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(graphrun_format STATIC
@@ -39,7 +40,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS model.schema.json
 configure_file(schema.cc.in schema.cc @ONLY)
 target_sources(graphrun_format PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/schema.cc)
 
-target_include_directories(graphrun_format SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+target_include_directories(graphrun_format SYSTEM
+  PRIVATE ${LIBZIP_INCLUDE_DIR} ${STB_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(graphrun_format
   PUBLIC graphrun_tensor
   PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>

@@ -18,6 +18,7 @@ std::pair<size_t, std::string_view> take_number(std::string_view& text) {
 
 }  // namespace
 
+// Not strverscmp, which takes "02" for a fraction: this order is that of a group's layers.
 bool natural_less(std::string_view a, std::string_view b) {
   std::string_view left = a;
   std::string_view right = b;

@@ -1,8 +1,8 @@
 #include "format/print.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
-#include "format/unicode.h"
 #include "kernels/tensor/text.h"
 
 namespace graphrun {
@@ -106,24 +106,7 @@ std::string values_text(const Tensor& tensor) {
 }
 
 std::string json_string(std::string_view text) {
-  std::string json = "\"";
-  while (!text.empty()) {
-    const char first = text.front();
-    const size_t size = character_size(text);
-    if (size == 0) {
-      json += "\\ufffd";
-    } else if (first == '"' || first == '\\') {
-      json += {'\\', first};
-    } else if (first == '\n') {
-      json += "\\n";
-    } else if (static_cast<uint8_t>(first) < ' ') {
-      json += str("\\u00", first / 16, "0123456789abcdef"[first % 16]);
-    } else {
-      json += text.substr(0, size);
-    }
-    text.remove_prefix(std::max<size_t>(size, 1));
-  }
-  return json + '"';
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string json_tensors(const NamedTensors& tensors) {

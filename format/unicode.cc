@@ -1,38 +1,38 @@
 #include "format/unicode.h"
 
 #include <iconv.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
+
+#include "kernels/tensor/error.h"
 
 namespace graphrun {
 namespace {
 
-constexpr char32_t kReplacement = 0xfffd;
+constexpr std::string_view kReplacement = "\ufffd";
 
-bool is_surrogate(char32_t unit) {
-  return unit >= 0xd800 && unit < 0xe000;
-}
-
-bool is_outside_ascii(char byte) {
-  return (byte & 0x80) != 0;
-}
-
-std::string decode_utf16(std::string_view bytes, bool is_big_endian) {
-  const auto unit_at = [&](size_t at) {
-    const char32_t first = static_cast<uint8_t>(bytes[at]);
-    const char32_t second = static_cast<uint8_t>(bytes[at + 1]);
-    return is_big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t character = unit_at(at);
-    if (character >> 10 == 0x36 && at + 3 < bytes.size() && unit_at(at + 2) >> 10 == 0x37) {
-      at += 2;
-      character = 0x10000 + ((character & 0x3ff) << 10 | (unit_at(at) & 0x3ff));
-    }
-    append_utf8(text, character);
+// A unit that means nothing in the encoding becomes the replacement character.
+std::string to_utf8(std::string bytes, const char* encoding, size_t unit_bytes) {
+  iconv_t opened = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(opened) == -1) {
+    throw MachineError(str("this system's iconv cannot read ", encoding));
   }
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+  std::string text(bytes.size() / unit_bytes * kReplacement.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  for (size_t unread = bytes.size(); unread >= unit_bytes;) {
+    size_t room = text.data() + text.size() - to;
+    if (iconv(opened, &from, &unread, &to, &room) != 0 && unread >= unit_bytes) {
+      to = std::ranges::copy(kReplacement, to).out;
+      from += unit_bytes;
+      unread -= unit_bytes;
+    }
+  }
+  text.resize(to - text.data());
   return text;
 }
 
@@ -42,32 +42,22 @@ void decode(std::string& bytes) {
     return bytes.size() >= 4 && bytes[at] == 0 && bytes[at + 2] == 0 && bytes[1 - at] != 0;
   };
   if (bytes.starts_with("\xff\xfe") || has_zeros_from(1)) {
-    bytes = decode_utf16(bytes, false);
+    bytes = to_utf8(std::move(bytes), "UTF-16LE", 2);
   } else if (bytes.starts_with("\xfe\xff") || has_zeros_from(0)) {
-    bytes = decode_utf16(bytes, true);
+    bytes = to_utf8(std::move(bytes), "UTF-16BE", 2);
   }
 }
 
 }  // namespace
 
 size_t character_size(std::string_view text) {
-  const auto first = static_cast<uint8_t>(text.front());
-  if (first < 0x80) {
-    return 1;
+  constexpr size_t kLongest = 4;
+  text = text.substr(0, kLongest);
+  const char* end = text.begin();
+  if (utf8::find_invalid(text.begin(), text.end()) != end) {
+    utf8::unchecked::next(end);
   }
-  const size_t size = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-  if (first < 0xc2 || first > 0xf4 || text.size() < size) {
-    return 0;
-  }
-  char32_t character = first & (0x7f >> size);
-  for (char byte : text.substr(1, size - 1)) {
-    if (!is_continuation_byte(byte)) {
-      return 0;
-    }
-    character = character << 6 | (byte & 0x3f);
-  }
-  const bool is_overlong = (size == 3 && character < 0x800) || (size == 4 && character < 0x10000);
-  return is_overlong || is_surrogate(character) || character > 0x10ffff ? 0 : size;
+  return end - text.begin();
 }
 
 size_t character_count(std::string_view text) {
@@ -83,17 +73,10 @@ std::string lower_case(std::string_view text) {
 }
 
 void append_utf8(std::string& text, char32_t character) {
-  if (is_surrogate(character) || character > 0x10ffff) {
-    character = kReplacement;
-  }
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  const int continuations = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xff80 >> continuations | character >> 6 * continuations);
-  for (int left = continuations - 1; left >= 0; --left) {
-    text += static_cast<char>(0x80 | (character >> 6 * left & 0x3f));
+  try {
+    utf8::append(character, std::back_inserter(text));
+  } catch (const utf8::invalid_code_point&) {
+    text += kReplacement;
   }
 }
 
@@ -112,24 +95,8 @@ std::string normalize_text(std::string text) {
 }
 
 std::string from_windows_1252(std::string text) {
-  std::string_view rest = text;
-  while (const size_t size = rest.empty() ? 0 : character_size(rest)) {
-    rest.remove_prefix(size);
-  }
-  iconv_t converter = rest.empty() ? nullptr : iconv_open("UTF-8", "WINDOWS-1252");
-  if (converter == nullptr || reinterpret_cast<intptr_t>(converter) == -1) {
-    return text;
-  }
-  // A byte becomes three at most.
-  std::string decoded(text.size() + 2 * std::ranges::count_if(text, is_outside_ascii), '\0');
-  char* from = text.data();
-  char* to = decoded.data();
-  size_t unread = text.size();
-  size_t room = decoded.size();
-  const bool is_whole = iconv(converter, &from, &unread, &to, &room) == 0;
-  iconv_close(converter);
-  decoded.resize(decoded.size() - room);
-  return is_whole ? decoded : text;
+  return utf8::is_valid(text.begin(), text.end()) ? std::move(text)
+                                                  : to_utf8(std::move(text), "WINDOWS-1252", 1);
 }
 
 bool starts_with_smart_quote(std::string_view text) {
