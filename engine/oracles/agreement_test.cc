@@ -48,9 +48,7 @@ TEST_CASE("they agree on gradients too") {
     INFO(model.text());
     const NamedTensors pynative = model.run("cpu", Mode::Pynative);
     check_modes(model, pynative);
-    if (dtype == DType::Float64) {
-      check_agree(pynative, model.run("ref", Mode::Pynative));
-    }
+    check_agree(pynative, model.run("ref", Mode::Pynative));
   }
 }
 

@@ -43,7 +43,10 @@ RandomFunction::RandomFunction(Dice& dice, Rules rules) : dice_(dice), rules_(ru
       &RandomFunction::view,    &RandomFunction::view,       &RandomFunction::assembled,
       &RandomFunction::indexed, &RandomFunction::reduced,    &RandomFunction::reduced,
       &RandomFunction::product, &RandomFunction::controlled, &RandomFunction::through_state};
-  terms_.push_back(fresh(rules.is_differentiated ? DType::Float32 : any_dtype(), any_shape()));
+  const DType first_dtype = rules.is_differentiated
+                                ? dice.pick<DType>({DType::Float32, DType::Float32, DType::Float64})
+                                : any_dtype();
+  terms_.push_back(fresh(first_dtype, any_shape()));
   for (int64_t moves = dice.between(1, 12); moves > 0; --moves) {
     const Term x = dice.one_in(3) ? dice.pick(terms_) : terms_.back();
     const Term y = (this->*kMoves[dice.between(0, kMoves.size() - 1)])(x);

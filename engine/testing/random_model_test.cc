@@ -19,17 +19,22 @@ NamedTensors results_of(const std::string& text, const SessionOptions& options,
   return joined(session->outputs(), session->parameters());
 }
 
-// A float64 result may have passed through float32, and is held to that.
+// Only exact values are cast, but a float64 gradient may come back through float32.
+bool may_round_to_float32(const std::string& model) {
+  return model.find("grad") != std::string::npos && model.find("float32") != std::string::npos;
+}
+
 Tensor at_most_float32(const Tensor& tensor) {
   return tensor.dtype() == DType::Float64 ? tensor.cast(DType::Float32) : tensor;
 }
 
-std::string first_difference(const NamedTensors& got, const NamedTensors& want) {
+std::string first_difference(const NamedTensors& got, const NamedTensors& want, bool as_float32) {
   for (size_t index = 0; index < want.size(); ++index) {
     const Tensor& mine = got.at(index).value;
     const Tensor& wanted = want[index].value;
     const TensorComparison comparison =
-        compare_tensors(at_most_float32(mine), at_most_float32(wanted), {});
+        as_float32 ? compare_tensors(at_most_float32(mine), at_most_float32(wanted), {})
+                   : compare_tensors(mine, wanted, {});
     if (!comparison.agrees() || mine.dtype() != wanted.dtype()) {
       return str(want[index].name, " (", mine.type(), "): ", comparison.problem);
     }
@@ -50,7 +55,7 @@ void check_models(std::string (*write_model)(uint64_t seed), uint64_t first, uin
                              &Named<Tensor>::value, &Named<Tensor>::value));
     for (const NamedTensors& got : {fused, results_of(text, {.fusion = false}, three_threads),
                                     results_of(text, {.mode = Mode::Pynative}, three_threads)}) {
-      CHECK_THAT(first_difference(got, want), is_blank());
+      CHECK_THAT(first_difference(got, want, may_round_to_float32(text)), is_blank());
     }
   }
 }
