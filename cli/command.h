@@ -5,16 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace graphrun::cli {
+#include "cli/exit_code.h"
 
-enum class ExitCode : uint8_t {
-  Done = 0,
-  Mismatch = 1,
-  BadInput = 2,
-  MachineCannot = 3,
-  Interrupted = 130,
-  ClosedPipe = 141,
-};
+namespace graphrun::cli {
 
 struct Flag {
   enum class Kind : uint8_t { Switch, Option, Argument, OptionalArgument, Arguments };

@@ -16,7 +16,7 @@
 #include <memory>
 #include <string_view>
 
-#include "cli/command.h"
+#include "cli/exit_code.h"
 #include "format/input_file.h"
 #include "format/mapped_files.h"
 #include "format/output_file.h"

@@ -134,10 +134,10 @@ class ShowCommand : public Command {
  private:
   void show_model() const {
     Compilation compilation;
-    const auto keep_fused = [&](const std::string& pass, const std::string&,
-                                const std::string& dot) {
+    const auto keep_planned = [&](const std::string& pass, const std::string&,
+                                  const std::string& dot) {
       // The model's own graph comes before those of its loops and branches.
-      if (pass == "fused" && compilation.dot.empty()) {
+      if (pass == "packed" && compilation.dot.empty()) {
         compilation.dot = dot;
       }
     };
@@ -145,7 +145,7 @@ class ShowCommand : public Command {
       ++compilation.kernels;
       compilation.flops += cost_of(kernel).flops;
     };
-    const LoadedModel loaded = model_.load({.on_graph = keep_fused, .on_kernel = count_kernel});
+    const LoadedModel loaded = model_.load({.on_graph = keep_planned, .on_kernel = count_kernel});
     compilation.outputs = loaded.session->check(loaded.inputs);
     if (!prints_dot_ && svg_path_.empty()) {
       summarise(loaded, compilation);

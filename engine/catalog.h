@@ -11,6 +11,7 @@ struct OperatorSummary {
   std::string family;
   std::string signature;  // "Renorm(x, p, dim, maxnorm)"
   std::string doc;
+  bool has_effect;
 };
 
 std::vector<OperatorSummary> operator_catalog();

@@ -2,68 +2,20 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "format/model.h"
-#include "format/weights.h"
+#include "engine/binding/settings.h"
+#include "engine/runtime/observers.h"
 #include "kernels/device.h"
 
 namespace graphrun {
 
 enum class Mode : uint8_t { Graph, Pynative };
-
-// What the flags, or a test's keys, change about a model.
-struct ModelSettings {
-  std::vector<Named<PlainData>> constants;
-  std::map<std::string, int64_t> dims;
-  uint64_t seed = 0;
-  std::optional<std::filesystem::path> weights;
-  bool random_inputs = false;
-  // If set, the content of `weights`, which is then not read.
-  std::optional<NamedTensors> loaded_weights;
-  WeightsRules weights_rules;
-};
-
-// A tensor that a statement has bound.
-struct BoundValue {
-  std::string name;      // a tuple's members are "name.0", "name.1"
-  std::string function;  // empty for the model's own statements
-  Span statement;
-  Tensor value;
-};
-
-struct LaunchRecord {
-  const Kernel* kernel;  // good only during the call
-  Span statement;
-  std::string operator_name;  // of the last operator in a fused kernel; else perhaps empty
-  std::chrono::steady_clock::time_point start;
-  std::chrono::steady_clock::time_point end;
-};
-
-// Ways to watch a session. Any may be left empty.
-struct Observers {
-  // Notes, warnings and what Print prints, each without a final newline.
-  std::function<void(const std::string& line)> on_message;
-  // A note on how the weights fit the model. Every session of a model gives the same.
-  std::function<void(const std::string& line)> on_weights_note;
-  // Each graph of a model or jit function after each pass, as text and as Graphviz source.
-  std::function<void(const std::string& pass, const std::string& text, const std::string& dot)>
-      on_graph;
-  // Each kernel as it is prepared.
-  std::function<void(const Kernel& kernel)> on_kernel;
-  // Each launch. Kernels then run one at a time, and each is waited for.
-  std::function<void(const LaunchRecord& launch)> on_launch;
-  // Each tensor as it is bound, where statements run at once: in pynative mode, outside vmap.
-  // Functions then run without jit. An Error thrown here is reported at the statement.
-  std::function<void(const BoundValue& bound)> on_value;
-};
 
 struct SessionOptions {
   Mode mode = Mode::Graph;
@@ -89,14 +41,6 @@ struct Wrapper {
   std::shared_ptr<const Model> outer;
   std::vector<Named<PlainData>> inner_constants;  // override the session's
   Choice choose_outputs;
-};
-
-struct Stats {
-  int64_t kernels = 0;  // launched in the last step
-  int64_t graphs_compiled = 0;
-  int64_t cache_hits = 0;
-  int64_t cache_misses = 0;
-  int64_t peak_bytes = 0;
 };
 
 // A fault of the model or its inputs throws Error. After a failed step, call reset().

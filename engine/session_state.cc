@@ -2,8 +2,16 @@
 
 #include "engine/binding/names.h"
 #include "engine/interpreter/tree.h"
+#include "engine/runtime/plan.h"
 
 namespace graphrun {
+
+SessionCore::SessionCore(std::shared_ptr<Device> device, const SessionOptions& options)
+    : runtime(std::move(device), {.compile = compile_plan,
+                                  .fusion = options.fusion,
+                                  .verify_passes = options.verify_passes,
+                                  .deadline = options.deadline,
+                                  .observers = options.observers}) {}
 
 Arrays SessionCore::slots() {
   return each(counting(0, static_cast<int>(initial_slots.size())),
@@ -35,7 +43,7 @@ void Session::State::bind(const std::vector<Named<TensorSpec>>& given,
 // Sizes may be symbols, so this waits for the first inputs.
 void Session::State::set_up_state() {
   check_clashes(*model, interpreter.globals());
-  parameters = make_parameters(*model, options, *sizes);
+  parameters = make_parameters(*model, options.settings, *sizes);
   interpreter.change_globals().root = &parameters->root;
   Arrays slots;
   if (wrapped) {
@@ -87,8 +95,7 @@ const Call& Session::State::compiled() {
 }
 
 bool Session::State::is_past_graphs(const Error& error) const {
-  // Each limit of graph mode names this way out.
-  return model->may_need_pynative && render(error).find("--mode pynative") != std::string::npos;
+  return model->may_need_pynative && error.kind() == ErrorKind::NeedsPynative;
 }
 
 GraphLabels Session::State::graph_labels() const {

@@ -10,12 +10,10 @@ namespace graphrun {
 
 // What a session shares with those that wrap it.
 struct SessionCore {
-  SessionCore(std::shared_ptr<Device> device, SessionOptions given_options)
-      : options(std::move(given_options)), runtime(std::move(device), options) {}
+  SessionCore(std::shared_ptr<Device> device, const SessionOptions& options);
 
   Arrays slots();
 
-  SessionOptions options;
   Runtime runtime;
   Builder builder{runtime};
   Arrays initial_slots;

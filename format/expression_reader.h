@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/document.h"
-#include "format/model.h"
+#include "format/statement.h"
 
 namespace graphrun {
 

@@ -172,16 +172,4 @@ std::string statement_text(const Statement& statement, const NameTable& names) {
       [&](const syntax::While& loop) { return "while " + expression_text(loop.condition, names); });
 }
 
-std::string type_text(const TensorSpec& spec) {
-  std::string dtype = spec.dtype ? to_text(*spec.dtype) : "any";
-  if (!spec.shape) {
-    return dtype;
-  }
-  std::vector<std::string> sizes;
-  for (const Formula& size : *spec.shape) {
-    sizes.push_back(expression_text(size.expression, size.names));
-  }
-  return str(dtype, "[", join(sizes), "]");
-}
-
 }  // namespace graphrun

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "format/model.h"
+#include "format/statement.h"
 
 namespace graphrun {
 
@@ -12,8 +12,5 @@ std::string target_text(const Target& target, const NameTable& names);
 
 // Of a `for`, `if` or `while`, only the head: "for i in range(3)".
 std::string statement_text(const Statement& statement, const NameTable& names);
-
-// "float32[N, 4]", "float16" or "any".
-std::string type_text(const TensorSpec& spec);
 
 }  // namespace graphrun

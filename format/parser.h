@@ -4,7 +4,7 @@
 #include <string>
 
 #include "format/excerpt.h"
-#include "format/model.h"
+#include "format/statement.h"
 
 namespace graphrun {
 

@@ -52,7 +52,7 @@ Span span_of_made_text(std::string place, std::string text);
 // what() is the bare message.
 class SourceError : public Error {
  public:
-  SourceError(Span span, const std::string& message) : Error(message), span_(std::move(span)) {}
+  SourceError(Span span, const Error& error) : Error(error), span_(std::move(span)) {}
 
   const Span& span() const { return span_; }
   // Lines shown below the quoted source, such as "in function 'layer', called at mlp.yaml:22".
@@ -66,7 +66,7 @@ class SourceError : public Error {
 
 template <typename... Pieces>
 [[noreturn, gnu::cold, gnu::noinline]] void fail_at(const Span& span, const Pieces&... pieces) {
-  throw SourceError(span, str(pieces...));
+  throw SourceError(span, Error(str(pieces...)));
 }
 
 // Runs `work`, and gives this place to any Error that has none yet.
@@ -77,7 +77,7 @@ decltype(auto) at_span(const Span& span, Work&& work) {
   } catch (const SourceError&) {
     throw;
   } catch (const Error& error) {
-    throw SourceError(span, error.what());
+    throw SourceError(span, error);
   }
 }
 

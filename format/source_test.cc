@@ -21,7 +21,7 @@ TEST_CASE("an error with no place names the program") {
 
 TEST_CASE("only a window of a huge line is quoted") {
   const auto source = std::make_shared<const Source>("m.json", std::string(100000, 'x'));
-  CHECK(render(SourceError({source, 50000, 90000}, "bad")).size() < 600);
+  CHECK(render(SourceError({source, 50000, 90000}, Error("bad"))).size() < 600);
 }
 
 TEST_CASE("a hint names a close candidate, and no far one") {

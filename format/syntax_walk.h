@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "format/model.h"
+#include "format/statement.h"
 
 namespace graphrun {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/expression_writer.h"
 #include "format/initializer.h"
 #include "format/tensor_file.h"
 #include "kernels/tensor/overloaded.h"
@@ -144,6 +145,18 @@ Tensor realize_alone(const TensorSpec& spec, const TensorRequest& request) {
             " do not fit the shape ", shape_text(*own.shape));
   }
   return realize({.span = spec.span, .data = tensor}, request);
+}
+
+std::string type_text(const TensorSpec& spec) {
+  std::string dtype = spec.dtype ? to_text(*spec.dtype) : "any";
+  if (!spec.shape) {
+    return dtype;
+  }
+  std::vector<std::string> sizes;
+  for (const Formula& size : *spec.shape) {
+    sizes.push_back(expression_text(size.expression, size.names));
+  }
+  return str(dtype, "[", join(sizes), "]");
 }
 
 }  // namespace graphrun

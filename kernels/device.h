@@ -39,7 +39,7 @@ struct Packing {
 class IndexFault : public Error {
  public:
   IndexFault(int64_t index, int64_t size, int tag)
-      : Error(str("index ", index, " is out of range for size ", size)),
+      : Error(str("index ", index, " is out of range for size ", size), ErrorKind::IndexOutOfRange),
         index_(index),
         size_(size),
         tag_(tag) {}
@@ -52,6 +52,17 @@ class IndexFault : public Error {
   int64_t index_;
   int64_t size_;
   int tag_;
+};
+
+struct DeviceOptions {
+  int threads = 0;         // 0: the cores that this process may use
+  int64_t max_memory = 0;  // for a device with memory of its own; 0: all of it
+};
+
+struct DeviceStatus {
+  std::string name;
+  bool is_available = false;
+  std::string description;  // what it is, or why it is missing
 };
 
 // Work takes effect in the order that it is asked for, but perhaps later: an IndexFault comes

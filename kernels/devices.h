@@ -10,20 +10,9 @@
 
 namespace graphrun {
 
-struct DeviceOptions {
-  int threads = 0;         // 0: the cores that this process may use
-  int64_t max_memory = 0;  // for a device with memory of its own; 0: all of it
-};
-
 // "cpu", "ref", "cuda", "cuda:1" or "gpu", in any letter case. Throws Error for any other name,
 // and MachineError, with the reason, for a device that this machine lacks.
 std::shared_ptr<Device> open_device(std::string_view name, const DeviceOptions& options = {});
-
-struct DeviceStatus {
-  std::string name;
-  bool is_available = false;
-  std::string description;  // what it is, or why it is missing
-};
 
 std::vector<DeviceStatus> list_devices();
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/binding/settings.h"
 #include "engine/binding/sizes.h"
-#include "engine/session.h"
 
 namespace graphrun {
 

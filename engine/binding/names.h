@@ -1,8 +1,8 @@
 // The names that a model declares and uses.
 #pragma once
 
+#include "engine/binding/settings.h"
 #include "engine/interpreter/interpreter.h"
-#include "engine/session.h"
 
 namespace graphrun {
 

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "engine/binding/stored_weights.h"
+#include "engine/runtime/runtime.h"
 #include "format/tensor_file.h"
 
 namespace graphrun {
@@ -72,8 +73,8 @@ NamedTensors members_like(const Like& like, const ParameterSet& set) {
 
 class ParameterMaker {
  public:
-  ParameterMaker(const Model& model, const SessionOptions& options, Sizes& sizes)
-      : model_(model), options_(options), sizes_(sizes), weights_(model, options.settings) {
+  ParameterMaker(const Model& model, const ModelSettings& settings, Sizes& sizes)
+      : model_(model), seed_(settings.seed), sizes_(sizes), weights_(model, settings) {
     for (const ParameterDeclaration& declaration : model.parameters) {
       if (is_pattern(declaration)) {
         patterns_.push_back(&declaration);
@@ -150,7 +151,7 @@ class ParameterMaker {
     spec.dtype = settings.tensor.dtype ? settings.tensor.dtype : spec.dtype;
     request.role = "parameter";
     request.name = name;
-    request.seed = options_.settings.seed;
+    request.seed = seed_;
     if (const auto* file = std::get_if<TensorFile>(&spec.data); file && !stored) {
       if (const Tensor* member = at_span(spec.span, [&] { return find_member(*file, name); })) {
         spec.data = *member;
@@ -236,13 +237,13 @@ class ParameterMaker {
         fail_at(declaration.span, "the pattern '", declaration.name, "' matches no parameter");
       }
     }
-    if (options_.observers.on_weights_note) {
-      std::ranges::for_each(notes, options_.observers.on_weights_note);
+    if (const auto& tell = Builder::current().runtime().observers().on_weights_note) {
+      std::ranges::for_each(notes, tell);
     }
   }
 
   const Model& model_;
-  const SessionOptions& options_;
+  uint64_t seed_;
   Sizes& sizes_;
   StoredWeights weights_;
   std::vector<const ParameterDeclaration*> patterns_;
@@ -254,9 +255,9 @@ class ParameterMaker {
 
 }  // namespace
 
-std::unique_ptr<ParameterSet> make_parameters(const Model& model, const SessionOptions& options,
+std::unique_ptr<ParameterSet> make_parameters(const Model& model, const ModelSettings& settings,
                                               Sizes& sizes) {
-  return ParameterMaker(model, options, sizes).make();
+  return ParameterMaker(model, settings, sizes).make();
 }
 
 std::vector<Queue> make_queues(const Model& model, const ParameterSet& parameters, Sizes& sizes) {

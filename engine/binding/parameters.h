@@ -3,9 +3,9 @@
 
 #include <deque>
 
+#include "engine/binding/settings.h"
 #include "engine/binding/sizes.h"
 #include "engine/runtime/queue.h"
-#include "engine/session.h"
 
 namespace graphrun {
 
@@ -16,7 +16,7 @@ struct ParameterSet {
   Group root{"root"};
 };
 
-std::unique_ptr<ParameterSet> make_parameters(const Model& model, const SessionOptions& options,
+std::unique_ptr<ParameterSet> make_parameters(const Model& model, const ModelSettings& settings,
                                               Sizes& sizes);
 
 std::vector<Queue> make_queues(const Model& model, const ParameterSet& parameters, Sizes& sizes);

@@ -1,7 +1,7 @@
 // An imported model may have to be read anew for what a run gives it.
 #pragma once
 
-#include "engine/session.h"
+#include "engine/binding/settings.h"
 
 namespace graphrun {
 

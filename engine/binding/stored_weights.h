@@ -4,7 +4,7 @@
 #include <map>
 
 #include "engine/binding/parameter_use.h"
-#include "engine/session.h"
+#include "engine/binding/settings.h"
 
 namespace graphrun {
 

@@ -2,9 +2,9 @@
 
 namespace graphrun {
 
-void fail_in_calls(const Span& span, const OriginPtr& caller, const std::string& message) {
+void fail_in_calls(const Span& span, const OriginPtr& caller, const Error& cause) {
   constexpr int kMostNotes = 8;
-  SourceError error(span, message);
+  SourceError error(span, cause);
   int depth = 0;
   for (const Origin* call = caller.get(); call != nullptr; call = call->caller.get()) {
     if (++depth <= kMostNotes) {
@@ -18,12 +18,12 @@ void fail_in_calls(const Span& span, const OriginPtr& caller, const std::string&
   throw SourceError(std::move(error));
 }
 
-void fail_from(const OriginPtr& origin, const std::string& message) {
+void fail_from(const OriginPtr& origin, const Error& cause) {
   if (!origin) {
-    throw Error(message);
+    throw cause;
   }
   const std::string prefix = origin->callee.empty() ? "" : origin->callee + ": ";
-  fail_in_calls(origin->span, origin->caller, prefix + message);
+  fail_in_calls(origin->span, origin->caller, cause.within(prefix));
 }
 
 }  // namespace graphrun

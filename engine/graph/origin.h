@@ -20,10 +20,9 @@ struct Origin {
 };
 
 // Throws a SourceError with a note for each call that led there.
-[[noreturn]] void fail_in_calls(const Span& span, const OriginPtr& caller,
-                                const std::string& message);
+[[noreturn]] void fail_in_calls(const Span& span, const OriginPtr& caller, const Error& cause);
 
 // As above, with the operator's name in front; with no origin, it throws a plain Error.
-[[noreturn]] void fail_from(const OriginPtr& origin, const std::string& message);
+[[noreturn]] void fail_from(const OriginPtr& origin, const Error& cause);
 
 }  // namespace graphrun

@@ -12,6 +12,7 @@
 
 namespace graphrun {
 
+struct Batch;
 struct Graph;
 class Primitive;
 using PrimitivePtr = std::shared_ptr<const Primitive>;
@@ -44,17 +45,6 @@ struct Batched {
   bool is_mapped = false;
 };
 
-struct Batch {
-  int64_t size = 0;
-  // Inside a branch or loop on a mapped condition: the slices that really take it.
-  std::optional<Array> mask;
-
-  // With a batch axis, whether it had one or not.
-  Array spread(const Batched& value) const;
-  // A bool for each slice, shaped to broadcast against a mapped value.
-  static Array along_batch(const Array& flags, const Array& mapped);
-};
-
 enum class Effect : uint8_t { None, Ordered, ChangesQueue };
 
 class Primitive : public std::enable_shared_from_this<Primitive> {
@@ -79,15 +69,12 @@ class Primitive : public std::enable_shared_from_this<Primitive> {
   virtual Tangents jvp(const Application& at, const Tangents& tangents) const;
   virtual Tangents vjp(const Application& at, const Tangents& cotangents,
                        const Flags& wanted) const;
-  // Adds what vjp gives to the cotangents that the inputs have so far. A primitive that reads a few
-  // rows of an input does better to add just those, in place.
-  virtual Tangents add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                           Tangents sums) const;
+  // As vjp, but it may take the cotangents that the inputs have so far out of `sums`, and add to
+  // those. A primitive that reads a few rows of an input then adds just those, in place.
+  virtual Tangents add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                           Tangents& sums) const;
   virtual Residuals residuals(const Types& inputs) const { return Residuals::all(inputs); }
   virtual std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const;
-
-  // Emits the same values again without the effects, as a derivative must.
-  virtual Arrays recompute(const Arrays& inputs) const;
 
   // For the final class of a primitive.
   template <typename Kind>

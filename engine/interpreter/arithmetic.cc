@@ -126,7 +126,7 @@ Value number_arithmetic(Sign sign, const Value& left, const Value& right) {
   try {
     result = integer_arithmetic(sign, to_integer(left), to_integer(right));
   } catch (const Error& error) {
-    fail(left, " ", sign_text(sign), " ", right, ": ", error.what());
+    throw error.within(left, " ", sign_text(sign), " ", right, ": ");
   }
   return is_bitwise && left.is<bool>() && right.is<bool>() ? Value(is_true(result)) : result;
 }

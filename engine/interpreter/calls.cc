@@ -8,6 +8,17 @@ namespace {
 
 constexpr int kDeepestCall = 1000;
 
+[[noreturn]] void refuse_to_nest_further() {
+  constexpr std::string_view kProblem = "calls are nested past the limit of 1,000";
+  if (!Builder::current().is_recording()) {
+    fail(kProblem);
+  }
+  throw Error(str(kProblem,
+                  "; if a tensor decides when the recursion ends, it needs --mode pynative, "
+                  "outside jit and vmap"),
+              ErrorKind::NeedsPynative);
+}
+
 Value call_transformed(Interpreter& interpreter, const Transformed& function,
                        CallArguments arguments) {
   try {
@@ -15,7 +26,7 @@ Value call_transformed(Interpreter& interpreter, const Transformed& function,
   } catch (const SourceError&) {
     throw;
   } catch (const Error& error) {
-    fail(function.name, ": ", error.what());
+    throw error.within(function.name, ": ");
   }
 }
 
@@ -46,10 +57,7 @@ Value Interpreter::call_function(const Function& function, CallArguments argumen
                                  OriginPtr site) {
   const Finally leave([this] { --call_depth_; });
   if (++call_depth_ > kDeepestCall) {
-    fail("calls are nested past the limit of 1,000",
-         Builder::current().is_recording() ? "; if a tensor decides when the recursion ends, it "
-                                             "needs --mode pynative, outside jit and vmap"
-                                           : "");
+    refuse_to_nest_further();
   }
   count_statement();
   Values inputs = bind_arguments(function.name, scope_of(function).signature, std::move(arguments));

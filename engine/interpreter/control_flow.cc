@@ -182,6 +182,7 @@ void execute_unconditionally(Interpreter& interpreter, const Block& side, Frame&
   try {
     interpreter.execute(side, frame);
   } catch (SourceError& error) {
+    error.set_kind(ErrorKind::NeedsPynative);
     if (!contains(error.notes(), note)) {
       error.add_note(note);
     }

@@ -64,7 +64,7 @@ Value Interpreter::read_name(int slot, Frame& frame, bool is_called) const {
     return *value;
   }
   if (!(*unsettled)->is_bound) {
-    fail((*unsettled)->problem);
+    throw Error((*unsettled)->problem, ErrorKind::NeedsPynative);
   }
   const std::string message =
       str("unknown name '", frame.names[slot], "': no statement that binds it has run");

@@ -9,7 +9,8 @@ namespace {
 
 int64_t checked_position(int64_t index, int64_t size) {
   if (index < -size || index >= size) {
-    fail("index ", index, " is out of range for size ", size);
+    throw Error(str("index ", index, " is out of range for size ", size),
+                ErrorKind::IndexOutOfRange);
   }
   return index < 0 ? index + size : index;
 }

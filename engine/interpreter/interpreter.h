@@ -89,7 +89,7 @@ class Interpreter {
   Globals globals_;
   std::unordered_map<const Function*, Scope> scopes_;
   std::unordered_map<const Function*, std::shared_ptr<Origin>> jit_sites_;
-  OperatorCalls operators_{*this};
+  OperatorCalls operators_{*this, [this](const Value& sequence) { return items_of(sequence); }};
   CallCache compiled_{"jit", Call::Kind::Function};
   int call_depth_ = 0;
   int nesting_ = 0;
@@ -105,7 +105,7 @@ decltype(auto) at_place(const Span& span, const Frame& frame, Work&& work) {
   } catch (const SourceError&) {
     throw;
   } catch (const Error& error) {
-    fail_in_calls(span, frame.caller, error.what());
+    fail_in_calls(span, frame.caller, error);
   }
 }
 

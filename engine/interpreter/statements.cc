@@ -46,8 +46,9 @@ void Interpreter::assign(const Target& target, Value value, Frame& frame) {
   const bool is_sequence = value.is<Tuple>() || value.is<Range>() || value.is<const Group*>() ||
                            (value.is_tensor() && to_array(value).rank() > 0);
   if (!is_sequence || length_of(value) != std::ssize(target.members)) {
-    fail_in_calls(target.span, frame.caller,
-                  str("cannot unpack ", value, " into ", counted(target.members.size(), "name")));
+    fail_in_calls(
+        target.span, frame.caller,
+        Error(str("cannot unpack ", value, " into ", counted(target.members.size(), "name"))));
   }
   for (int64_t index = 0; index < std::ssize(target.members); ++index) {
     assign(target.members[index], item_of(value, index), frame);

@@ -2,7 +2,7 @@
 
 #include "engine/interpreter/convert.h"
 #include "engine/interpreter/group.h"
-#include "engine/operators/operator.h"
+#include "engine/interpreter/operator.h"
 #include "engine/runtime/runtime.h"
 #include "kernels/tensor/overloaded.h"
 

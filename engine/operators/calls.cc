@@ -1,7 +1,6 @@
 #include "engine/operators/calls.h"
 
 #include "engine/interpreter/convert.h"
-#include "engine/interpreter/interpreter.h"
 #include "engine/interpreter/tree.h"
 
 namespace graphrun {
@@ -10,7 +9,7 @@ namespace {
 // An error that already names its operator.
 class OperatorError : public Error {
  public:
-  using Error::Error;
+  explicit OperatorError(const Error& error) : Error(error) {}
 };
 
 bool is_left_out(const Input& input, const Value& value) {
@@ -82,7 +81,7 @@ void OperatorCalls::prepare(const Operator& op, const Signature& signature,
     if (input.kind == Input::Kind::Attribute) {
       value = to_plain(value);
     } else if (input.kind == Input::Kind::Operands) {
-      value = Value::tuple(interpreter_.items_of(value));
+      value = Value::tuple(items_of(value));
       value = Value::tuple(each(*value.items(), operand));
     } else if (!value.is<Array>() && !is_left_out(input, value)) {
       value = input.kind == Input::Kind::Tensor ? to_array(value) : operand(value);
@@ -110,7 +109,8 @@ Value OperatorCalls::emit(const Operator& op, const Signature& signature, Values
     const bool is_told = std::ranges::all_of(given, [&](const TensorType& type) {
       return message.find(str(type)) != std::string_view::npos;
     });
-    fail(message, is_told ? "" : str(" (given ", join(part(given, 0, 8)), ")"));
+    throw Error(str(message, is_told ? "" : str(" (given ", join(part(given, 0, 8)), ")")),
+                error.kind());
   }
 }
 
@@ -140,7 +140,7 @@ Value OperatorCalls::call_bound(const Operator& op, State& state, std::span<Valu
   } catch (const OperatorError&) {
     throw;
   } catch (const Error& error) {
-    throw OperatorError(str(op.name, ": ", error.what()));
+    throw OperatorError(error.within(op.name, ": "));
   }
 }
 

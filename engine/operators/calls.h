@@ -8,13 +8,18 @@ namespace graphrun {
 // cache.
 class OperatorCalls {
  public:
-  explicit OperatorCalls(Interpreter& interpreter) : interpreter_(interpreter) {}
+  // To take a tensor apart is to index it, which is the interpreter's work.
+  using ItemsOf = std::function<Values(const Value& sequence)>;
+
+  OperatorCalls(Interpreter& interpreter, ItemsOf items_of)
+      : interpreter_(interpreter), items_of_(std::move(items_of)) {}
 
   Value call(const Operator& op, CallArguments arguments);
   // Moves from the arguments. It allocates nothing if none is left out.
   Value call(const Operator& op, std::span<Value> positional);
 
   Interpreter& interpreter() const { return interpreter_; }
+  Values items_of(const Value& sequence) const { return items_of_(sequence); }
   CallCache& cache_of(const Operator& op) { return state_of(op).cache; }
 
  private:
@@ -30,6 +35,7 @@ class OperatorCalls {
   Value emit(const Operator& op, const Signature& signature, Values values);
 
   Interpreter& interpreter_;
+  ItemsOf items_of_;
   // A model uses few operators, which a search finds sooner than a hash does.
   std::vector<std::pair<const Operator*, std::unique_ptr<State>>> states_;
 };

@@ -101,7 +101,7 @@ Operators creation_operators() {
 }
 
 Operators random_operators() {
-  return {
+  return with_effects({
       {"StandardNormal", "shape", "Normal float32 draws, new at each call.", Style::Exact,
        standard_normal},
       {"UniformReal", "shape", "float32 draws from [0, 1), new at each call.", Style::Exact,
@@ -109,7 +109,7 @@ Operators random_operators() {
       {"Dropout", "x: operand, keep_prob=0.5",
        "Keeps each element with this probability, divided by it; the rest are 0. It always drops.",
        Style::Float, dropout},
-  };
+  });
 }
 
 }  // namespace graphrun

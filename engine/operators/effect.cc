@@ -1,5 +1,4 @@
 #include "engine/interpreter/convert.h"
-#include "engine/interpreter/interpreter.h"
 #include "engine/operators/table.h"
 #include "engine/primitives/effects.h"
 #include "engine/runtime/runtime.h"
@@ -110,7 +109,7 @@ Value put(Args a) {
   const Queue& queue = Builder::current().runtime().queue(queue_of(a));
   const Value& given = a.value("tensors");
   const bool is_single = given.is_tensor() || given.is_number();
-  const Values items = is_single ? Values{given} : a.interpreter().items_of(given);
+  const Values items = is_single ? Values{given} : a.items_of(given);
   const DType dtype = queue.element().empty() ? DType::Float32 : queue.element()[0].dtype();
   const Arrays tensors = each(items, [&](const Value& item) {
     return is_plain_numbers(item) && plain_fits(item, dtype) ? plain_array(item, dtype)
@@ -135,7 +134,7 @@ Operator queue_command(std::string_view name, std::string_view doc, QueueAction 
 
 Operators effect_operators() {
   constexpr std::string_view kAssignment = "parameter, value";
-  return {
+  return with_effects({
       {"Assign", kAssignment, "Gives the parameter a new value, broadcast and cast to its type.",
        Style::Direct, [](Args a) { return assign(a, std::nullopt); }},
       {"AssignAdd", kAssignment, "Adds to the parameter.", Style::Direct,
@@ -145,11 +144,11 @@ Operators effect_operators() {
       {"Print", "*values", "Prints one line to stderr.", Style::Direct, print},
       {"Assert", "condition, message=''", "Stops the run unless all of the condition is true.",
        Style::Direct, assert_that},
-  };
+  });
 }
 
 Operators queue_operators() {
-  return {
+  return with_effects({
       {"QueuePut", "q, tensors", "Adds a tuple of tensors at the back. A full queue is an error.",
        Style::Direct, put},
       {"QueuePop", "q", "Takes the oldest tuple out. An empty queue is an error.", Style::Direct,
@@ -163,7 +162,7 @@ Operators queue_operators() {
       queue_command("QueueClear", "Drops all elements.", QueueAction::Clear),
       queue_command("QueueClose", "Drops all elements; any later use is an error.",
                     QueueAction::Close),
-  };
+  });
 }
 
 }  // namespace graphrun

@@ -132,7 +132,7 @@ Operators normalisation_operators() {
       {"BatchNorm", kBatchNormInputs,
        "Normalises each channel (axis 1). Training uses the batch's statistics, and moves `mean` "
        "and `variance` toward them where those are parameters.",
-       Style::Direct, batch_norm},
+       Style::Direct, batch_norm, /*has_effect=*/true},
       {"GroupNorm", "x: operand, num_groups, gamma: operand=1, beta: operand=0, epsilon=1e-5",
        "Normalises each sample's groups of channels (axis 1), then scales and shifts each channel.",
        Style::Float, [](Args a) { return group_norm(a, a.integer("num_groups", 1)); }},

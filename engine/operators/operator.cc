@@ -1,7 +1,7 @@
 #include "engine/operators/operator.h"
 
 #include "engine/interpreter/convert.h"
-#include "engine/interpreter/interpreter.h"
+#include "engine/operators/calls.h"
 #include "engine/operators/table.h"
 #include "engine/runtime/runtime.h"
 
@@ -18,7 +18,7 @@ auto Arguments::read(std::string_view name, Reader reader) const {
   } catch (const SourceError&) {
     throw;
   } catch (const Error& error) {
-    fail("for '", name, "', ", error.what());
+    throw error.within("for '", name, "', ");
   }
 }
 
@@ -91,7 +91,7 @@ DType Arguments::dtype(std::string_view name) const {
 Shape Arguments::integers(std::string_view name) const {
   return read(name, [&](const Value& given) {
     const Value plain = to_plain(given);
-    return plain.is<Tuple>() || plain.is<Range>() ? each(interpreter().items_of(plain), to_integer)
+    return plain.is<Tuple>() || plain.is<Range>() ? each(items_of(plain), to_integer)
                                                   : Shape{to_integer(plain)};
   });
 }
@@ -119,6 +119,10 @@ Value Arguments::call(const Operator& other, Values values) const {
 
 Value Arguments::call(std::string_view other, Values values) const {
   return call(*find_operator(other), std::move(values));
+}
+
+Values Arguments::items_of(const Value& sequence) const {
+  return calls_.items_of(sequence);
 }
 
 Interpreter& Arguments::interpreter() const {

@@ -1,4 +1,4 @@
-// An operator is a signature, a line of documentation, and a few lines that emit primitives.
+// What the definitions of operators are written with.
 #pragma once
 
 #include <functional>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/interpreter/call_cache.h"
+#include "engine/interpreter/operator.h"
 #include "engine/interpreter/signature.h"
 #include "engine/trace/maths.h"
 
@@ -48,6 +49,8 @@ class Arguments {
   Value cached(Values values, const CallCache::Function& function) const;
   Value call(const Operator& other, Values values) const;
   Value call(std::string_view other, Values values) const;
+  Values items_of(const Value& sequence) const;
+  // For built-ins, which call functions.
   Interpreter& interpreter() const;
   // The dtype that a dtype is computed in, inside one operator.
   static DType widened(DType dtype);
@@ -60,31 +63,6 @@ class Arguments {
   const Operator& op_;
   const Signature& signature_;
   Values values_;
-};
-
-// What happens to the arguments before the definition sees them.
-enum class Style : uint8_t {
-  // Operands are promoted to one dtype.
-  Exact,
-  // The same, and a plain integer may lie outside the tensor's range.
-  Comparing,
-  // The same, and floats are widened for the work and rounded once at the end.
-  Widened,
-  // The same, and integers become float32.
-  Float,
-  // Nothing: the definition gets the values as they are, and runs at every call.
-  Direct,
-};
-
-using Args = const Arguments&;
-
-struct Operator {
-  std::string_view name;
-  // Each input is an attribute, unless marked ": tensor", ": operand" or ": operands".
-  std::string_view signature;
-  std::string_view doc;
-  Style style;
-  std::function<Value(Args)> emit;
 };
 
 // From 0 to rank - 1, or an error.

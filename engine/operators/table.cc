@@ -39,13 +39,20 @@ const Operator* find_operator(std::string_view name) {
   return nullptr;
 }
 
+Operators with_effects(Operators operators) {
+  for (Operator& op : operators) {
+    op.has_effect = true;
+  }
+  return operators;
+}
+
 std::vector<OperatorSummary> operator_catalog() {
   std::vector<OperatorSummary> catalog;
   for (const Family& family : operator_families()) {
     for (const Operator& op : family.operators) {
       catalog.push_back({std::string(op.name), std::string(family.name),
                          signature_text(op.name, parse_signature(op.signature)),
-                         std::string(op.doc)});
+                         std::string(op.doc), op.has_effect});
     }
   }
   return catalog;

@@ -16,6 +16,9 @@ struct Family {
 const std::vector<Family>& operator_families();
 const Operator* find_operator(std::string_view name);
 
+// Declares that each has an effect.
+Operators with_effects(Operators operators);
+
 Operators unary_operators();
 Operators activation_operators();
 Operators binary_operators();

@@ -185,7 +185,8 @@ class ChannelMover {
 
 }  // namespace
 
-Graph put_channels_last(Graph graph, const Device& device) {
+Graph put_channels_last(Graph&& graph, const Compilation& compilation) {
+  const Device& device = compilation.device;
   if (std::ranges::none_of(graph.nodes, [&](const Node& node) {
         return preferred_form(node, device).has_value();
       })) {

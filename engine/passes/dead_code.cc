@@ -1,4 +1,4 @@
-#include "engine/passes/passes.h"
+#include "engine/passes/dead_code.h"
 #include "engine/primitives/host.h"
 #include "kernels/tensor/lists.h"
 

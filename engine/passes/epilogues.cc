@@ -162,8 +162,8 @@ class EpilogueFinder {
 
 }  // namespace
 
-Graph attach_epilogues(Graph graph, const Device& device) {
-  EpilogueFinder(graph, device).attach_all();
+Graph attach_epilogues(Graph&& graph, const Compilation& compilation) {
+  EpilogueFinder(graph, compilation.device).attach_all();
   return graph;
 }
 

@@ -98,9 +98,10 @@ class Flattener {
 
 }  // namespace
 
-Graph flatten(const Graph& graph, bool inlines_operators, const Device& device) {
+Graph flatten(Graph&& graph, const Compilation& compilation) {
   return rewrite(graph, [&](GraphWriter& writer, const Node& node, const ValueIds& inputs) {
-    return Flattener(writer, inlines_operators, device).write(node, inputs, nullptr);
+    return Flattener(writer, compilation.inlines_operators, compilation.device)
+        .write(node, inputs, nullptr);
   });
 }
 

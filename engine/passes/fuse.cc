@@ -242,8 +242,8 @@ class Fuser {
 
 }  // namespace
 
-Graph fuse(const Graph& graph, const Device& device, std::vector<IndexCheck>& checks) {
-  return Fuser(graph, device).fuse(checks);
+Graph fuse(Graph&& graph, const Compilation& compilation) {
+  return Fuser(graph, compilation.device).fuse(compilation.runtime.index_checks());
 }
 
 }  // namespace graphrun

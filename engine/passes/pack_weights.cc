@@ -1,3 +1,4 @@
+#include "engine/passes/dead_code.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/fixed.h"
 #include "engine/primitives/kernel_node.h"
@@ -67,7 +68,8 @@ std::vector<Weight> find_weights(const Graph& graph, Device& device) {
 
 }  // namespace
 
-Graph pack_weights(Graph graph, Runtime& runtime) {
+Graph pack_weights(Graph&& graph, const Compilation& compilation) {
+  Runtime& runtime = compilation.runtime;
   std::vector<Node> readings;
   for (const Weight& weight : find_weights(graph, runtime.device())) {
     if (!weight.is_worth_packing()) {

@@ -2,6 +2,7 @@
 // A result that is fixed as a whole is still computed in each step: that is the model's work.
 #include <set>
 
+#include "engine/passes/dead_code.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/fixed.h"
@@ -158,13 +159,13 @@ class Precomputer {
 
 }  // namespace
 
-Graph precompute(Graph graph, Runtime& runtime) {
+Graph precompute(Graph&& graph, const Compilation& compilation) {
   if (!has_fixed_values(graph)) {
     return graph;
   }
   // What only dead nodes read is not worth keeping.
   graph = remove_dead_code(std::move(graph));
-  const std::vector<FixedPtr> replacements = Precomputer(graph, runtime).replacements();
+  const std::vector<FixedPtr> replacements = Precomputer(graph, compilation.runtime).replacements();
   for (size_t position = 0; position < replacements.size(); ++position) {
     if (replacements[position]) {
       graph.nodes[position].primitive = replacements[position];
@@ -174,7 +175,7 @@ Graph precompute(Graph graph, Runtime& runtime) {
   return graph;
 }
 
-Graph pass_fixed_values_on(Graph graph) {
+Graph pass_fixed_values_on(Graph&& graph, const Compilation&) {
   std::vector<FixedPtr> fixed(graph.types.size());
   for (Node& node : graph.nodes) {
     if (const FixedPtr own = fixed_in(node)) {

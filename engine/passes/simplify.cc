@@ -274,7 +274,7 @@ class Simplifier {
 
 }  // namespace
 
-Graph simplify(const Graph& graph) {
+Graph simplify(Graph&& graph, const Compilation&) {
   Simplifier simplifier(graph);
   return rewrite(graph, [&](GraphWriter& writer, const Node& node, const ValueIds& inputs) {
     return simplifier.write(writer, node, inputs);

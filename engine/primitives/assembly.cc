@@ -1,5 +1,6 @@
 #include "engine/primitives/assembly.h"
 
+#include "engine/primitives/batch.h"
 #include "engine/primitives/views.h"
 #include "engine/trace/builder.h"
 #include "engine/transforms/tangents.h"

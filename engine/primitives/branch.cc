@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "engine/passes/passes.h"
+#include "engine/passes/dead_code.h"
 #include "engine/primitives/fixed.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/maths.h"
@@ -129,8 +129,9 @@ Tangents Branch::jvp(const Application& at, const Tangents& tangents) const {
   });
 }
 
-Tangents Branch::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                         Tangents sums) const {
+Tangents Branch::add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                         Tangents& so_far) const {
+  const Tangents sums = std::exchange(so_far, {});
   return branch_on_tangents(at.inputs[0], operands(), [&](const Graph& side) {
     const Tangents found =
         pull_back(side, part(at.inputs, 1), cotangents, part(wanted, 1), part(sums, 1));
@@ -184,13 +185,8 @@ std::vector<Batched> Branch::batch(const Batch& batch, const std::vector<Batched
       flags);
 }
 
-Arrays Branch::recompute(const Arrays& inputs) const {
-  if (effect() == Effect::None) {
-    return Primitive::recompute(inputs);
-  }
-  const auto again = [&](size_t side) {
-    return graphrun::recompute(sides_[side].graph(), part(inputs, 1));
-  };
+Arrays Branch::without_effects(const Arrays& inputs) const {
+  const auto again = [&](size_t side) { return recompute(sides_[side].graph(), part(inputs, 1)); };
   return branch(
       inputs[0], [&] { return again(0); }, [&] { return again(1); });
 }

@@ -24,10 +24,10 @@ class Branch final : public HostPrimitive {
   int64_t weight() const override { return sides_[0].weight() + sides_[1].weight(); }
 
   Tangents jvp(const Application& at, const Tangents& tangents) const override;
-  Tangents add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                   Tangents sums) const override;
+  Tangents add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                   Tangents& sums) const override;
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
-  Arrays recompute(const Arrays& inputs) const override;
+  Arrays without_effects(const Arrays& inputs) const override;
 
   void prepare(Runtime& runtime) const override;
   void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;

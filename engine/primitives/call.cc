@@ -1,6 +1,6 @@
 #include "engine/primitives/call.h"
 
-#include "engine/runtime/plan.h"
+#include "engine/passes/dead_code.h"
 #include "engine/runtime/runtime.h"
 #include "engine/transforms/batching.h"
 #include "engine/transforms/tangents.h"
@@ -68,8 +68,9 @@ Tangents Call::jvp(const Application& at, const Tangents& tangents) const {
   });
 }
 
-Tangents Call::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                       Tangents sums) const {
+Tangents Call::add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                       Tangents& so_far) const {
+  Tangents sums = std::exchange(so_far, {});
   const size_t count = cotangents.size();
   std::ranges::move(sums, std::back_inserter(cotangents));
   return call_rule(str("vjp ", flags_text(wanted), " "), at.inputs, std::move(cotangents),
@@ -95,13 +96,8 @@ std::vector<Batched> Call::batch(const Batch& batch, const std::vector<Batched>&
   return with_flags(result.arrays, result.flags);
 }
 
-Arrays Call::recompute(const Arrays& inputs) const {
-  if (effect() == Effect::None) {
-    return Primitive::recompute(inputs);
-  }
-  const auto rule = [&](const Arrays& all) {
-    return Flagged{graphrun::recompute(body_.graph(), all)};
-  };
+Arrays Call::without_effects(const Arrays& inputs) const {
+  const auto rule = [&](const Arrays& all) { return Flagged{recompute(body_.graph(), all)}; };
   return call_derived("recompute", inputs, rule).arrays;
 }
 

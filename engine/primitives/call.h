@@ -20,16 +20,17 @@ class Call final : public HostPrimitive {
 
   std::string text() const override { return "call " + name_; }
   std::string operator_name() const override { return is_operator() ? name_ : ""; }
+  const Body* operator_body() const override { return is_operator() ? &body_ : nullptr; }
   Effect effect() const override { return body_.effect(); }
   std::vector<const Graph*> bodies() const override;
   int64_t weight() const override { return is_operator() ? 1 : body_.weight(); }
 
   Tangents jvp(const Application& at, const Tangents& tangents) const override;
-  Tangents add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                   Tangents sums) const override;
+  Tangents add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                   Tangents& sums) const override;
   Residuals residuals(const Types& inputs) const override;
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
-  Arrays recompute(const Arrays& inputs) const override;
+  Arrays without_effects(const Arrays& inputs) const override;
 
   void prepare(Runtime& runtime) const override;
   void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;

@@ -1,8 +1,8 @@
 #include "engine/primitives/effects.h"
 
+#include "engine/primitives/batch.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/maths.h"
-#include "engine/transforms/batching.h"
 #include "format/print.h"
 
 namespace graphrun {
@@ -81,7 +81,7 @@ std::vector<Batched> QueueAccess::batch(const Batch&, const std::vector<Batched>
   return with_flags(outputs, Flags(outputs.size(), false));
 }
 
-Arrays QueueAccess::recompute(const Arrays& inputs) const {
+Arrays QueueAccess::without_effects(const Arrays& inputs) const {
   if (action_ < QueueAction::Pop) {
     return {};
   }

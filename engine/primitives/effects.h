@@ -12,7 +12,6 @@ class Effectful : public HostPrimitive {
   Effect effect() const override { return Effect::Ordered; }
   int64_t weight() const override { return 1; }
   bool is_differentiable() const override { return false; }
-  Arrays recompute(const Arrays&) const override { return {}; }
 };
 
 // Prints one line: its words, with a tensor in place of each that is empty.
@@ -61,7 +60,7 @@ class QueueAccess final : public Effectful {
   std::string operator_name() const override;
   Effect effect() const override;
   std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
-  Arrays recompute(const Arrays& inputs) const override;
+  Arrays without_effects(const Arrays& inputs) const override;
   void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
 
  private:

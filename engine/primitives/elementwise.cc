@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "engine/primitives/batch.h"
 #include "engine/trace/builder.h"
 #include "engine/trace/maths.h"
 #include "engine/transforms/tangents.h"

@@ -43,8 +43,8 @@ void Fixed::prepare(Runtime& runtime) const {
 }
 
 bool Fixed::is_current() const {
-  const auto is_same = [](Slot slot, const Array& seen) {
-    return Builder::current().read_slot(slot).identity() == seen.identity();
+  const auto is_same = [](Slot slot, uint64_t seen) {
+    return Builder::current().read_slot(slot).identity() == seen;
   };
   return kept_ && std::ranges::equal(slots_, kept_for_, is_same);
 }
@@ -56,7 +56,7 @@ Buffer Fixed::value(Runtime& runtime) const {
   }
   if (!is_current()) {
     kept_.reset();
-    kept_for_ = each(slots_, [&](Slot slot) { return builder.read_slot(slot); });
+    kept_for_ = each(slots_, [&](Slot slot) { return builder.read_slot(slot).identity(); });
     kept_ = computed(runtime);
   }
   return kept_;

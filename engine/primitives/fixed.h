@@ -39,7 +39,7 @@ class Fixed final : public Primitive {
   std::shared_ptr<const Executable> packer_;
 
   mutable Buffer kept_;
-  mutable Arrays kept_for_;
+  mutable std::vector<uint64_t> kept_for_;  // the identity of each slot's value
 };
 
 // The graph, with nodes for those of its last inputs that are fixed. Those stay, unread.

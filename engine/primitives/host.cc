@@ -1,6 +1,5 @@
 #include "engine/primitives/host.h"
 
-#include "engine/runtime/plan.h"
 #include "engine/runtime/runtime.h"
 
 namespace graphrun {
@@ -25,9 +24,9 @@ Body::Body(Graph graph) : graph_(std::move(graph)), effect_(graph_.effect()) {
   }
 }
 
-const Plan& Body::plan(Runtime& runtime, bool is_operator) const {
+const Runnable& Body::plan(Runtime& runtime, bool is_operator) const {
   if (!plan_) {
-    plan_ = runtime.compile(graph_, is_operator);
+    plan_ = runtime.options().compile(graph_, runtime, is_operator);
   }
   return *plan_;
 }

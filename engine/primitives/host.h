@@ -7,8 +7,8 @@
 
 namespace graphrun {
 
+class Body;
 class Fixed;
-class Plan;
 class Runtime;
 
 using FixedPtr = std::shared_ptr<const Fixed>;
@@ -26,6 +26,11 @@ class HostPrimitive : public Primitive {
     require(inputs == operands_, inputs);
     return results_;
   }
+
+  // The graph that it runs, if it is one operator, and so an entry of the primitive cache.
+  virtual const Body* operator_body() const { return nullptr; }
+  // For one with effects: emits the same values again without them, as a derivative must.
+  virtual Arrays without_effects(const Arrays&) const { return {}; }
 
   // Compiles now what run() would compile later.
   virtual void prepare(Runtime&) const {}
@@ -54,6 +59,15 @@ class HostPrimitive : public Primitive {
   mutable std::map<std::vector<FixedPtr>, PrimitivePtr> knowing_;
 };
 
+// A graph that has been compiled.
+class Runnable {
+ public:
+  virtual ~Runnable() = default;
+
+  // Moves from `inputs`. One that nothing else holds may be written over.
+  virtual void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const = 0;
+};
+
 // A graph that a host primitive runs, with its plan once that is needed.
 class Body {
  public:
@@ -67,14 +81,14 @@ class Body {
 
   bool is_compiled() const { return plan_ != nullptr; }
   // An operator's own graph is not shown to observers.
-  const Plan& plan(Runtime& runtime, bool is_operator = false) const;
+  const Runnable& plan(Runtime& runtime, bool is_operator = false) const;
   void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const;
 
  private:
   Graph graph_;
   Effect effect_;
   int64_t weight_ = 0;
-  mutable std::shared_ptr<const Plan> plan_;
+  mutable std::shared_ptr<const Runnable> plan_;
 };
 
 }  // namespace graphrun

@@ -1,5 +1,6 @@
 #include "engine/primitives/indexing.h"
 
+#include "engine/primitives/batch.h"
 #include "engine/trace/builder.h"
 #include "engine/trace/maths.h"
 
@@ -46,13 +47,14 @@ Array Gather::transposed(const Application& at, const Array& cotangent, size_t) 
   return cast(sums, cotangent.dtype());
 }
 
-Tangents Gather::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                         Tangents sums) const {
+Tangents Gather::add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                         Tangents& sums) const {
   if (!sums[1]) {
     return vjp(at, cotangents, wanted);
   }
-  const DType wide = promote(sums[1]->dtype(), DType::Float32);
-  return {std::nullopt, scatter_add_in(wide, *sums[1], at.inputs[0], *cotangents[0], axis_)};
+  const Array sum = *std::exchange(sums[1], std::nullopt);
+  const DType wide = promote(sum.dtype(), DType::Float32);
+  return {std::nullopt, scatter_add_in(wide, sum, at.inputs[0], *cotangents[0], axis_)};
 }
 
 Array Gather::with_batch_axis(const Arrays& inputs) const {

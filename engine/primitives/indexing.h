@@ -32,8 +32,8 @@ class Gather final : public Linear {
 
   std::string text() const override;
   Types result_types(const Types& inputs) const override;
-  Tangents add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                   Tangents sums) const override;
+  Tangents add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                   Tangents& sums) const override;
 
  private:
   Array transposed(const Application& at, const Array& cotangent, size_t input) const override;

@@ -1,5 +1,6 @@
 #include "engine/primitives/linear.h"
 
+#include "engine/primitives/batch.h"
 #include "engine/trace/builder.h"
 #include "engine/trace/shaping.h"
 

@@ -1,7 +1,7 @@
 // Building, running and pruning loops. Their transforms are in loop_rules.cc.
 #include "engine/primitives/loop.h"
 
-#include "engine/passes/passes.h"
+#include "engine/passes/dead_code.h"
 #include "engine/primitives/fixed.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/builder.h"
@@ -74,13 +74,10 @@ std::string Loop::text() const {
 }
 
 Arrays Loop::turn(const Arrays& carries, const Arrays& slices, const Arrays& constants) const {
-  return graphrun::recompute(body_.graph(), joined(joined(carries, slices), constants));
+  return recompute(body_.graph(), joined(joined(carries, slices), constants));
 }
 
-Arrays Loop::recompute(const Arrays& inputs) const {
-  if (effect() == Effect::None) {
-    return Primitive::recompute(inputs);
-  }
+Arrays Loop::without_effects(const Arrays& inputs) const {
   const Parts<Array> given = split(inputs);
   return loop(trip_, given.carries, given.sequences,
               [&](const Arrays& carries, const Arrays& slices) {

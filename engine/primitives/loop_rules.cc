@@ -98,8 +98,9 @@ Tangents Loop::jvp(const Application& at, const Tangents& tangents) const {
 }
 
 // A while counts its turns first, and goes back through a scan that has room for them.
-Tangents Loop::add_vjp(const Application& at, Tangents cotangents, const Flags& wanted,
-                       Tangents sums) const {
+Tangents Loop::add_vjp(const Application& at, Tangents&& cotangents, const Flags& wanted,
+                       Tangents& so_far) const {
+  const Tangents sums = std::exchange(so_far, {});
   if (trip_.length) {
     return go_back(*trip_.length, at.inputs, cotangents, wanted, sums);
   }
@@ -163,7 +164,7 @@ Tangents Loop::go_back(int64_t room, const Arrays& inputs, const Tangents& cotan
   const auto turn_and_save = [&](const Arrays& carries, const Arrays& slices) {
     const Arrays operands = joined(joined(carries, slices), given.constants);
     const Arrays next = unless_spare(
-        carries, [&] { return graphrun::recompute(with_rows, operands); },
+        carries, [&] { return recompute(with_rows, operands); },
         [&] { return joined(carries, stand_ins(graph.types_of(rows))); });
     return joined(next, carries);
   };

@@ -1,5 +1,6 @@
 #include "engine/primitives/products.h"
 
+#include "engine/primitives/batch.h"
 #include "engine/trace/builder.h"
 #include "engine/trace/maths.h"
 #include "engine/transforms/tangents.h"

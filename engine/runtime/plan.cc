@@ -99,7 +99,7 @@ void Plan::run_host_step(Runtime& runtime, const Phase& phase) const {
   } catch (const SourceError&) {
     throw;
   } catch (const Error& error) {
-    fail_from(step.origin, error.what());
+    fail_from(step.origin, error);
   }
   for (size_t index = 0; index < results.size(); ++index) {
     registers_[step.outputs[index]] = std::move(results[index]);

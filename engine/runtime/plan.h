@@ -16,10 +16,9 @@ using Register = int;
 
 inline constexpr Register kArena = 0;
 
-class Plan {
+class Plan final : public Runnable {
  public:
-  // Moves from `inputs`. One that nothing else holds may be written over.
-  void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const;
+  void run(Runtime& runtime, std::span<Buffer> inputs, std::span<Buffer> outputs) const override;
 
  private:
   friend class Planner;
@@ -76,7 +75,8 @@ class Plan {
   mutable std::vector<Buffer> host_operands_;
 };
 
-// The graph has been through fuse().
-Plan make_plan(const Graph& graph, Runtime& runtime);
+// Runs the passes, and plans the result. An operator's own graph is not shown to observers.
+std::shared_ptr<const Runnable> compile_plan(const Graph& graph, Runtime& runtime,
+                                             bool is_operator);
 
 }  // namespace graphrun

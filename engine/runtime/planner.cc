@@ -1,5 +1,6 @@
 // Memory planning. Values are immutable, but one may take over the memory of another that is
 // read for the last time, which is what makes updates in place cheap.
+#include "engine/passes/pipeline.h"
 #include "engine/primitives/fixed.h"
 #include "engine/primitives/kernel_node.h"
 #include "engine/primitives/sources.h"
@@ -325,8 +326,10 @@ class Planner {
   Plan plan_;
 };
 
-Plan make_plan(const Graph& graph, Runtime& runtime) {
-  return Planner(graph, runtime).plan();
+std::shared_ptr<const Runnable> compile_plan(const Graph& graph, Runtime& runtime,
+                                             bool is_operator) {
+  const Graph kernels = run_passes(graph, runtime, is_operator);
+  return std::make_shared<const Plan>(Planner(kernels, runtime).plan());
 }
 
 }  // namespace graphrun

@@ -1,44 +1,65 @@
-// What plans need while they are compiled and run: the device, the queues and the counters.
+// What graphs need while they are compiled and run: the device, the queues and the counters.
 #pragma once
 
+#include <chrono>
 #include <unordered_map>
+#include <utility>
 
-#include "engine/graph/graph.h"
 #include "engine/graph/print.h"
-#include "engine/passes/passes.h"
 #include "engine/primitives/host.h"
+#include "engine/runtime/observers.h"
 #include "engine/runtime/queue.h"
-#include "engine/session.h"
+#include "kernels/device.h"
 
 namespace graphrun {
 
-class Call;
-class Plan;
+// What the tag of a step::CheckIndex stands for.
+struct IndexCheck {
+  OriginPtr origin;
+  bool is_shifted = false;
+};
+
+struct RuntimeOptions {
+  // Passes and plans are written in primitives, which need a runtime; so it is handed them.
+  std::shared_ptr<const Runnable> (*compile)(const Graph&, Runtime&, bool is_operator);
+  bool fusion = true;
+  bool verify_passes = false;
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  Observers observers;
+};
 
 class Runtime {
  public:
-  Runtime(std::shared_ptr<Device> device, const SessionOptions& options)
-      : device_(std::move(device)), options_(options) {}
+  Runtime(std::shared_ptr<Device> device, RuntimeOptions options)
+      : device_(std::move(device)), options_(std::move(options)) {}
 
   Device& device() const { return *device_; }
   const std::shared_ptr<Device>& shared_device() const { return device_; }
+  const RuntimeOptions& options() const { return options_; }
   const Observers& observers() const { return options_.observers; }
   Stats& stats() { return stats_; }
   std::vector<Queue>& queues() { return queues_; }
   Queue& queue(int index) { return queues_[index]; }
+  std::vector<IndexCheck>& index_checks() { return index_checks_; }
 
-  // Runs the passes, and plans the result.
-  std::shared_ptr<const Plan> compile(const Graph& graph, bool is_operator);
   void label_next_graph(GraphLabels labels) { next_labels_ = std::move(labels); }
+  GraphLabels take_labels() { return std::exchange(next_labels_, {}); }
   std::unique_ptr<Executable> prepare(const Kernel& kernel);
 
   // An equal one that is in use already, or else this; so all plans share one packed weight.
-  FixedPtr shared(const FixedPtr& fixed);
+  template <typename Kind>
+  std::shared_ptr<const Kind> shared(const std::shared_ptr<Kind>& primitive) {
+    return std::static_pointer_cast<const Kind>(shared_primitive(primitive));
+  }
 
   // A primitive that a rule emitted outside any operator, as a cached call of its own.
   PrimitivePtr lone_call(const PrimitivePtr& primitive, const Types& inputs);
-  // Counts an eager call as a hit or a miss of the primitive cache.
-  void count_lookup(const Call& call);
+  // Counts an eager run as a hit or a miss of the primitive cache.
+  void count_lookup(const HostPrimitive& primitive) {
+    if (const Body* body = primitive.operator_body()) {
+      ++(body->is_compiled() ? stats_.cache_hits : stats_.cache_misses);
+    }
+  }
 
   // A bool or int64 scalar on the device.
   int64_t read_number(const TensorType& type, const Buffer& buffer);
@@ -53,14 +74,16 @@ class Runtime {
   }
 
  private:
+  PrimitivePtr shared_primitive(const PrimitivePtr& primitive);
+
   std::shared_ptr<Device> device_;
-  const SessionOptions& options_;
+  RuntimeOptions options_;
   Stats stats_;
   GraphLabels next_labels_;
   std::vector<Queue> queues_;
   std::vector<IndexCheck> index_checks_;
   std::unordered_map<std::string, PrimitivePtr> lone_calls_;
-  std::unordered_map<std::string, std::weak_ptr<const Fixed>> fixed_values_;
+  std::unordered_map<std::string, std::weak_ptr<const Primitive>> shared_;
 };
 
 }  // namespace graphrun

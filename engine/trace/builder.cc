@@ -1,11 +1,9 @@
 #include "engine/trace/builder.h"
 
-#include "engine/primitives/call.h"
 #include "engine/primitives/sources.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/finally.h"
 #include "engine/trace/recording.h"
-#include "engine/transforms/tape.h"
 
 namespace graphrun {
 namespace {
@@ -57,22 +55,19 @@ Arrays Builder::emit(const PrimitivePtr& primitive, Arrays inputs) {
   Application noted{with_values_where(residuals.inputs, inputs)};
   Arrays outputs = is_recording() ? record(primitive, inputs) : run(primitive, std::move(inputs));
   noted.outputs = with_values_where(Flags(outputs.size(), residuals.has_outputs), outputs);
-  for (Tape* tape : tapes()) {
+  for (Watcher* tape : tapes()) {
     tape->note(primitive, noted);
   }
   return outputs;
 }
 
 Arrays Builder::run(const PrimitivePtr& primitive, Arrays inputs) {
-  const Call* call = primitive->as<Call>();
-  const auto* host = call != nullptr ? call : dynamic_cast<const HostPrimitive*>(primitive.get());
+  const auto* host = dynamic_cast<const HostPrimitive*>(primitive.get());
   if (host == nullptr) {
     const PrimitivePtr wrapped = runtime_.lone_call(primitive, types_of(inputs));
     return run(wrapped, std::move(inputs));
   }
-  if (call != nullptr) {
-    runtime_.count_lookup(*call);
-  }
+  runtime_.count_lookup(*host);
   const Types& types = host->results();
   std::vector<Buffer> buffers(inputs.size() + types.size());
   for (size_t index = 0; index < inputs.size(); ++index) {
@@ -228,7 +223,7 @@ Array Builder::slot_operand(const Trace& trace, Slot slot) {
   return std::ranges::binary_search(trace.written, slot) ? take_slot(slot) : read_slot(slot);
 }
 
-std::vector<Tape*>& Builder::tapes() {
+std::vector<Watcher*>& Builder::tapes() {
   return is_recording() ? recordings_.back()->tapes : tapes_;
 }
 
@@ -248,8 +243,14 @@ Arrays replay(const Graph& graph, const Arrays& inputs) {
 Arrays recompute(const Graph& graph, const Arrays& inputs) {
   return walk(graph, inputs, [](const Node& node, const Arrays& operands) {
     const Builder::PlaceScope place(node.origin);
-    return node.primitive->recompute(operands);
+    return recompute(node.primitive, operands);
   });
+}
+
+Arrays recompute(const PrimitivePtr& primitive, const Arrays& inputs) {
+  return primitive->effect() == Effect::None
+             ? Builder::current().emit(primitive, inputs)
+             : dynamic_cast<const HostPrimitive&>(*primitive).without_effects(inputs);
 }
 
 Arrays replay(const Trace& trace, const Arrays& arguments) {

@@ -12,7 +12,6 @@
 namespace graphrun {
 
 class Runtime;
-class Tape;
 
 // State that lasts from step to step: a parameter, or one of the engine's own below.
 using Slot = int;
@@ -47,6 +46,15 @@ using ArrayFunction = std::function<Arrays(const Arrays&)>;
 
 // Thrown where an attribute needs the value of an Array::unknown.
 struct UnknownValue : std::exception {};
+
+// Is told of each primitive that is emitted, as a tape is.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+
+  // The arrays have values only where Primitive::residuals asks for them.
+  virtual void note(const PrimitivePtr& primitive, const Application& application) = 0;
+};
 
 class Builder {
  public:
@@ -126,7 +134,7 @@ class Builder {
   Array slot_operand(const Trace& trace, Slot slot);
 
   // The tapes that watch what is emitted now. Those outside a recording do not see into it.
-  std::vector<Tape*>& tapes();
+  std::vector<Watcher*>& tapes();
   bool is_differentiating() const;
 
  private:
@@ -144,7 +152,7 @@ class Builder {
   Place place_;
   Arrays slots_;
   std::map<Slot, std::string> slot_names_;
-  std::vector<Tape*> tapes_;
+  std::vector<Watcher*> tapes_;
   std::vector<std::unique_ptr<Recording>> recordings_;
   uint64_t recordings_made_ = 0;
 };
@@ -162,6 +170,7 @@ inline Types types_of(const Arrays& arrays) {
 // Emits a graph's nodes again, with or without their effects.
 Arrays replay(const Graph& graph, const Arrays& inputs);
 Arrays recompute(const Graph& graph, const Arrays& inputs);
+Arrays recompute(const PrimitivePtr& primitive, const Arrays& inputs);
 // Does again what the traced function did, slots included.
 Arrays replay(const Trace& trace, const Arrays& arguments = {});
 

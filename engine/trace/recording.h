@@ -21,7 +21,7 @@ struct Builder::Recording {
   std::unordered_map<ValueId, Tensor> known;
   std::map<Slot, Array> slots;
   std::set<Slot> written;
-  std::vector<Tape*> tapes;
+  std::vector<Watcher*> tapes;
   int64_t weight = 0;
 
   Array array_for(ValueId value) const {

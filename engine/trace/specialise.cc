@@ -1,5 +1,5 @@
 // Finds the value of a recorded array, by running just the nodes that it follows from.
-#include "engine/primitives/call.h"
+#include "engine/passes/dead_code.h"
 #include "engine/primitives/sources.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/recording.h"
@@ -8,10 +8,11 @@ namespace graphrun {
 namespace {
 
 [[noreturn]] void refuse() {
-  fail(
+  throw Error(
       "a shape or another attribute depends on data (a parameter, a queue, a random draw, a loop's "
       "variable or a mapped argument), which a graph cannot follow; outside jit and vmap, "
-      "--mode pynative can");
+      "--mode pynative can",
+      ErrorKind::NeedsPynative);
 }
 
 // What a value follows from: inputs and known values, and the nodes from those to it, in order.

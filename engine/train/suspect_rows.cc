@@ -49,8 +49,7 @@ void check_labels(const Dataset& data, std::string_view data_name,
         try_row(row);
       } catch (SourceError& error) {
         // Another failure may come from the odd batch. If it does not, training meets it too.
-        if (std::string_view(error.what()).find(" is out of range for size ") !=
-            std::string::npos) {
+        if (error.kind() == ErrorKind::IndexOutOfRange) {
           error.add_note(str(holding(input.name, input.values, position, row), " of the ",
                              data_name, " data"));
           throw;

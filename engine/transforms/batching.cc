@@ -5,24 +5,6 @@
 
 namespace graphrun {
 
-Arrays arrays_of(const std::vector<Batched>& values) {
-  return each(values, [](const Batched& value) { return value.array; });
-}
-
-Flags mapped_flags(const std::vector<Batched>& values) {
-  return each(values, [](const Batched& value) { return value.is_mapped; });
-}
-
-std::vector<Batched> with_flags(const Arrays& arrays, const Flags& flags) {
-  auto flag = flags.begin();
-  return each(arrays, [&](const Array& array) { return Batched{array, *flag++}; });
-}
-
-Arrays spread_where(const Batch& batch, const std::vector<Batched>& values, const Flags& flags) {
-  auto flag = flags.begin();
-  return each(values, [&](const Batched& x) { return *flag++ ? batch.spread(x) : x.array; });
-}
-
 std::vector<Batched> replay_batched(const Graph& graph, const Batch& batch,
                                     const std::vector<Batched>& inputs) {
   return walk(graph, inputs, [&](const Node& node, const std::vector<Batched>& operands) {

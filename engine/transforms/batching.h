@@ -1,6 +1,7 @@
 // vmap: a graph for one slice, emitted again with each primitive's batching rule.
 #pragma once
 
+#include "engine/primitives/batch.h"
 #include "engine/trace/builder.h"
 
 namespace graphrun {
@@ -11,11 +12,5 @@ std::vector<Batched> replay_batched(const Graph& graph, const Batch& batch,
 // Applies a traced function to each slice of `arguments`, along their first axis. Each slice has
 // a random stream of its own; the trace must write no parameter.
 std::vector<Batched> map_slices(const Trace& trace, const Arrays& arguments);
-
-Arrays arrays_of(const std::vector<Batched>& values);
-Flags mapped_flags(const std::vector<Batched>& values);
-std::vector<Batched> with_flags(const Arrays& arrays, const Flags& flags);
-// Gives a batch axis to those whose flag is set.
-Arrays spread_where(const Batch& batch, const std::vector<Batched>& values, const Flags& flags);
 
 }  // namespace graphrun

@@ -8,15 +8,6 @@ void accumulate(std::optional<Array>& sum, const Array& term) {
   sum = sum ? *sum + term : term;
 }
 
-Tangents accumulated(Tangents sums, const Tangents& terms) {
-  for (size_t index = 0; index < sums.size(); ++index) {
-    if (terms[index]) {
-      accumulate(sums[index], *terms[index]);
-    }
-  }
-  return sums;
-}
-
 Flags presence(const Tangents& tangents) {
   return each(tangents, [](const std::optional<Array>& tangent) { return tangent.has_value(); });
 }

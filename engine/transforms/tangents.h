@@ -6,7 +6,6 @@
 namespace graphrun {
 
 void accumulate(std::optional<Array>& sum, const Array& term);
-Tangents accumulated(Tangents sums, const Tangents& terms);
 
 Flags presence(const Tangents& tangents);
 Arrays present(const Tangents& tangents);

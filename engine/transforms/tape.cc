@@ -127,8 +127,10 @@ Tangents Tape::backward(const Arrays& outputs, const Tangents& cotangents, const
     if (contains(presence(given), true)) {
       const Flags wanted =
           each(at.inputs, [&](const Array& input) { return accounts_.contains(input.identity()); });
-      ledger.add(at.inputs,
-                 primitive->add_vjp(at, std::move(given), wanted, ledger.take(at.inputs)));
+      Tangents so_far = ledger.take(at.inputs);
+      const Tangents terms = primitive->add_vjp(at, std::move(given), wanted, so_far);
+      ledger.add(at.inputs, so_far);
+      ledger.add(at.inputs, terms);
     }
   }
   return ledger.of(watched_);
@@ -146,7 +148,7 @@ Tangents pull_back(const Graph& graph, const Arrays& inputs, const Tangents& cot
   const auto again = [&](const Node& node, const Arrays& operands) {
     const Builder::PlaceScope place(node.origin);
     if (node.outputs.size() != 1 || !saved.contains(node.outputs[0])) {
-      return node.primitive->recompute(operands);
+      return recompute(node.primitive, operands);
     }
     Arrays results = {saved.at(node.outputs[0])};
     tape.note(node.primitive, {operands, results});

@@ -6,15 +6,15 @@
 
 #include <unordered_map>
 
-#include "engine/graph/graph.h"
+#include "engine/trace/builder.h"
 
 namespace graphrun {
 
-class Tape {
+class Tape final : public Watcher {
  public:
   // Watches from now until stop(), or one of the two directions below.
   Tape();
-  ~Tape() { stop(); }
+  ~Tape() override { stop(); }
   Tape(const Tape&) = delete;
   Tape& operator=(const Tape&) = delete;
 
@@ -28,8 +28,7 @@ class Tape {
   // any.
   Tangents backward(const Arrays& outputs, const Tangents& cotangents, const Tangents& sums = {});
 
-  // For the builder.
-  void note(const PrimitivePtr& primitive, const Application& application);
+  void note(const PrimitivePtr& primitive, const Application& application) override;
 
  private:
   class Ledger;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/verify/comparison.h"
-#include "engine/verify/output_judge.h"
 #include "kernels/tensor/lists.h"
 
 namespace graphrun {

@@ -29,9 +29,7 @@ void add_names_reached(const Model& model, const Function& function, std::set<st
 std::set<std::string> names_with_effects(const Model& model) {
   std::set<std::string> operators;
   for (const OperatorSummary& summary : operator_catalog()) {
-    // In training, BatchNorm updates its running statistics.
-    if (summary.family == "effect" || summary.family == "queue" || summary.family == "random" ||
-        summary.name == "BatchNorm") {
+    if (summary.has_effect) {
       operators.insert(summary.name);
     }
   }

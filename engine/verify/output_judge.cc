@@ -63,11 +63,6 @@ Problems OutputJudge::compare_all(const NamedTensors& outputs, const NamedTensor
   return problems;
 }
 
-const Tensor* tensor_named(const NamedTensors& tensors, const std::string& name) {
-  const auto found = std::ranges::find(tensors, name, &Named<Tensor>::name);
-  return found != tensors.end() ? &found->value : nullptr;
-}
-
 bool is_or_is_in(const std::string& name, const std::string& whole) {
   return (name + ".").starts_with(whole + ".");
 }

@@ -36,9 +36,6 @@ class OutputJudge {
   Tolerances overrides_;
 };
 
-// Null if there is none of that name.
-const Tensor* tensor_named(const NamedTensors& tensors, const std::string& name);
-
 // Whether `name` is `whole`, or a member of the tuple of that name.
 bool is_or_is_in(const std::string& name, const std::string& whole);
 

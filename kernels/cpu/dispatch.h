@@ -3,10 +3,22 @@
 
 #include <type_traits>
 
-#include "kernels/cpu/segment.h"
 #include "kernels/op.h"
 
 namespace graphrun::cpu {
+
+// The type that a dtype is computed in: float32, float64, int32 or int64.
+constexpr DType lane_of(DType dtype) {
+  if (is_float(dtype)) {
+    return dtype == DType::Float64 ? DType::Float64 : DType::Float32;
+  }
+  return size_of(dtype) == 8 || dtype == DType::UInt32 ? DType::Int64 : DType::Int32;
+}
+
+// Whether a dtype's elements are lanes as they lie in memory.
+constexpr bool is_native(DType dtype) {
+  return size_of(dtype) == size_of(lane_of(dtype));
+}
 
 template <Op kOp>
 using OpTag = std::integral_constant<Op, kOp>;

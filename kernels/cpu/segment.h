@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "kernels/cpu/dispatch.h"
 #include "kernels/tensor/shape.h"
 
 namespace graphrun::cpu {
@@ -16,19 +17,6 @@ using Address = intptr_t;
 template <typename T>
 T* at(Address address) {
   return reinterpret_cast<T*>(address);
-}
-
-// The type that a dtype is computed in: float32, float64, int32 or int64.
-constexpr DType lane_of(DType dtype) {
-  if (is_float(dtype)) {
-    return dtype == DType::Float64 ? DType::Float64 : DType::Float32;
-  }
-  return size_of(dtype) == 8 || dtype == DType::UInt32 ? DType::Int64 : DType::Int32;
-}
-
-// Whether a dtype's elements are lanes as they lie in memory.
-constexpr bool is_native(DType dtype) {
-  return size_of(dtype) == size_of(lane_of(dtype));
 }
 
 // The most lanes that the machine handles at once, on any target.

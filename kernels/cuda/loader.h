@@ -1,7 +1,7 @@
 // Loads the CUDA module on demand, so that the program starts without a driver.
 #pragma once
 
-#include "kernels/devices.h"
+#include "kernels/device.h"
 
 namespace graphrun {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/tensor/shape.h"
+#include "kernels/tensor/rounding.h"
 
 namespace graphrun {
 namespace {

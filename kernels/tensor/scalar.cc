@@ -21,6 +21,9 @@ Scalar to_scalar(T element) {
 
 // The number with the fewest digits that rounds to the same element of `dtype`.
 double fewest_digits(double number, DType dtype) {
+  if (!std::isfinite(number)) {
+    return number;
+  }
   std::array<char, 32> digits{};
   double shorter = number;
   if (dtype == DType::Float32) {
@@ -41,23 +44,6 @@ double fewest_digits(double number, DType dtype) {
     }
   }
   return number;
-}
-
-std::string float_text(double number, DType dtype) {
-  if (std::isnan(number)) {
-    return "nan";
-  }
-  if (std::isinf(number)) {
-    return number > 0 ? "inf" : "-inf";
-  }
-  const double size = std::fabs(number);
-  const bool is_fixed = size == 0 || (size >= 1e-4 && size < 1e16);
-  std::array<char, 48> digits{};
-  char* end = std::to_chars(digits.begin(), digits.end(), fewest_digits(number, dtype),
-                            is_fixed ? std::chars_format::fixed : std::chars_format::scientific)
-                  .ptr;
-  std::string text(digits.data(), end);
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
 }  // namespace
@@ -99,7 +85,7 @@ void write_scalar(void* elements, int64_t index, DType dtype, const Scalar& scal
 
 std::string to_text(const Scalar& scalar, DType dtype) {
   return match(
-      scalar, [&](double number) { return float_text(number, dtype); },
+      scalar, [&](double number) { return float_text(number, fewest_digits(number, dtype)); },
       [](auto number) { return to_text(number); });
 }
 

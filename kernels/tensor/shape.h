@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kernels/tensor/dtype.h"
+#include "kernels/tensor/rounding.h"
 
 namespace graphrun {
 
@@ -24,14 +25,6 @@ bool next_point(std::span<int64_t> index, std::span<const int64_t> shape);
 
 // "[2, 3]".
 std::string shape_text(std::span<const int64_t> shape);
-
-constexpr int64_t divide_up(int64_t count, int64_t unit) {
-  return (count + unit - 1) / unit;
-}
-
-constexpr int64_t round_up(int64_t count, int64_t unit) {
-  return divide_up(count, unit) * unit;
-}
 
 constexpr size_t hash_together(size_t seed, size_t value) {
   return (seed ^ value ^ (seed >> 29)) * 0x9e3779b97f4a7c15 + 1;

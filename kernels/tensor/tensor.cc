@@ -85,4 +85,9 @@ bool same_bits(const Tensor& a, const Tensor& b) {
          (a.buffer() == b.buffer() || std::ranges::equal(a.bytes(), b.bytes()));
 }
 
+const Tensor* tensor_named(const NamedTensors& tensors, const std::string& name) {
+  const auto found = std::ranges::find(tensors, name, &Named<Tensor>::name);
+  return found != tensors.end() ? &found->value : nullptr;
+}
+
 }  // namespace graphrun

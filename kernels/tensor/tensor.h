@@ -76,4 +76,7 @@ struct Named {
 
 using NamedTensors = std::vector<Named<Tensor>>;
 
+// Null if there is none of that name.
+const Tensor* tensor_named(const NamedTensors& tensors, const std::string& name);
+
 }  // namespace graphrun

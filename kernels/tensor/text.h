@@ -9,6 +9,8 @@ namespace graphrun {
 
 // The shortest digits that read back the same; whole numbers keep a ".0".
 std::string to_text(double number);
+// The same for `shown`, a rounding of the number, in the notation that the number itself takes.
+std::string float_text(double number, double shown);
 
 inline std::string to_text(std::string_view text) {
   return std::string(text);
