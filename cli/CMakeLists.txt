@@ -8,7 +8,7 @@ add_executable(graphrun
   command_line.cc configurations.cc flags.cc manual.cc model_options.cc process.cc
   # What they print and write.
   charts.cc console.cc escaping.cc graph_folder.cc html_report.cc profile.cc progress.cc
-  row_printer.cc row_report.cc table.cc test_report.cc trace.cc value_watcher.cc)
+  row_printer.cc row_report.cc svg.cc table.cc test_report.cc trace.cc value_watcher.cc)
 target_link_libraries(graphrun
   PRIVATE graphrun_verify graphrun_engine graphrun_devices graphrun_format CLI11::CLI11)
 graphrun_unity(graphrun)

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/escaping.h"
+#include "cli/svg.h"
 #include "cli/table.h"
 
 namespace graphrun::cli {
@@ -15,26 +16,13 @@ constexpr double kPlotWidth = 840;
 constexpr double kPlotBottom = 160;
 constexpr double kPlotHeight = 140;
 
-// ` x="1.5"`.
-std::string coordinate(const char* name, double value) {
-  return str(" ", name, "=\"", std::round(value * 10) / 10, "\"");
-}
-
-std::string chart_label(double x, double y, const std::string& text,
-                        const char* anchor = "middle") {
-  return str("<text", coordinate("x", x), coordinate("y", y), " text-anchor=\"", anchor, "\">",
-             xml_text(text), "</text>");
-}
-
 std::string level_line(double y, const std::string& label) {
-  return str("<line", coordinate("x1", kPlotLeft), coordinate("x2", kPlotLeft + kPlotWidth),
-             coordinate("y1", y), coordinate("y2", y), "/>",
-             chart_label(kPlotLeft - 6, y + 4, label, "end"));
+  return svg_level(kPlotLeft, kPlotLeft + kPlotWidth, y, label);
 }
 
 std::string chart_frame(const std::string& content, const std::string& axis_title) {
   return str(R"(<svg viewBox="0 0 900 200" role="img" aria-label=")", xml_text(axis_title), "\">",
-             content, chart_label(kPlotLeft + kPlotWidth / 2, kPlotBottom + 35, axis_title),
+             content, svg_text({kPlotLeft + kPlotWidth / 2, kPlotBottom + 35}, axis_title),
              "</svg>");
 }
 
@@ -98,7 +86,7 @@ std::string depth_chart(std::span<const ComparisonRow> layers) {
   constexpr size_t kMostNames = 10;
   constexpr size_t kLongestName = 14;
   const DecadeScale scale(layers);
-  std::string path;
+  std::vector<Point> points;
   std::string marks;
   for (size_t index = 0; index < layers.size(); ++index) {
     const ComparisonRow& layer = layers[index];
@@ -108,15 +96,13 @@ std::string depth_chart(std::span<const ComparisonRow> layers) {
     const std::string tip =
         str(layer.output, ": ", found.is_measured ? rounded_text(found.max_abs) : found.problem,
             "\n", layer.statement);
-    path += str(std::lround(x), ",", std::lround(y), " ");
-    marks += str("<circle r=\"3\"", coordinate("cx", x), coordinate("cy", y),
-                 layer.comparison.agrees() ? "" : " class=\"bad\"", "><title>", xml_text(tip),
-                 "</title></circle>");
+    points.push_back({x, y});
+    marks += svg_dot({x, y}, tip, found.agrees() ? "" : "bad");
     if (index % (layers.size() / kMostNames + 1) == 0) {
-      marks += chart_label(x, kPlotBottom + 17, layer.output.substr(0, kLongestName));
+      marks += svg_text({x, kPlotBottom + 17}, layer.output.substr(0, kLongestName));
     }
   }
-  return chart_frame(str(scale.lines(), "<polyline points=\"", path, "\"/>", marks),
+  return chart_frame(str(scale.lines(), svg_curve(points), marks),
                      "largest absolute error of each named value; orange is beyond the tolerance");
 }
 
@@ -130,11 +116,10 @@ std::string histogram_chart(const ErrorHistogram& counts) {
     const auto count = static_cast<double>(counts[bin]);
     const double x = column_middle(bin, counts.size());
     const double height = kPlotHeight * std::log1p(count) / tallest;
-    svg += chart_label(x, kPlotBottom + 17, bin_label(bin, counts.size()));
+    svg += svg_text({x, kPlotBottom + 17}, bin_label(bin, counts.size()));
     if (count > 0) {
-      svg += str("<rect", coordinate("x", x - width / 2), coordinate("y", kPlotBottom - height),
-                 coordinate("width", width), coordinate("height", height), "/>",
-                 chart_label(x, kPlotBottom - height - 5, metric_text(count)));
+      svg += svg_bar({x, kPlotBottom}, width, height);
+      svg += svg_text({x, kPlotBottom - height - 5}, metric_text(count));
     }
   }
   return chart_frame(svg, "elements of all outputs, by absolute error (logarithmic heights)");

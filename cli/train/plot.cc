@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "cli/escaping.h"
+#include "cli/svg.h"
 #include "kernels/tensor/lists.h"
 
 namespace graphrun::cli {
@@ -30,10 +31,6 @@ circle, .train text, .validation text { fill: currentColor }
 <rect width="100%" height="100%" fill="white"/>
 )";
 
-double in_tenths(double pixels) {
-  return std::round(pixels * 10) / 10;
-}
-
 // Maps numbers to pixels, and has ticks at round numbers.
 class PlotAxis {
  public:
@@ -50,7 +47,7 @@ class PlotAxis {
   }
 
   double pixel(double number) const {
-    return in_tenths(from_ + (to_ - from_) * (number / step_ - first_) / steps_);
+    return from_ + (to_ - from_) * (number / step_ - first_) / steps_;
   }
 
   std::vector<double> ticks() const {
@@ -65,21 +62,13 @@ class PlotAxis {
   int steps_;
 };
 
-std::string plot_text(double x, double y, std::string_view anchor, std::string_view text) {
-  return str("<text x=\"", x, "\" y=\"", y, "\" text-anchor=\"", anchor, "\">", xml_text(text),
-             "</text>\n");
-}
-
 std::string axes_drawing(const PlotAxis& across, const PlotAxis& up) {
-  std::string svg = plot_text((kAxisLeft + kAxisRight) / 2, kAxisBottom + 36, "middle", "epoch");
+  std::string svg = svg_text({(kAxisLeft + kAxisRight) / 2, kAxisBottom + 36}, "epoch");
   for (double tick : across.ticks()) {
-    svg += plot_text(across.pixel(tick), kAxisBottom + 18, "middle",
-                     std::to_string(std::llround(tick)));
+    svg += svg_text({across.pixel(tick), kAxisBottom + 18}, std::to_string(std::llround(tick)));
   }
   for (double tick : up.ticks()) {
-    const double y = up.pixel(tick);
-    svg += str("<line x1=\"", kAxisLeft, "\" x2=\"", kAxisRight, "\" y1=\"", y, "\" y2=\"", y,
-               "\"/>", plot_text(kAxisLeft - 8, in_tenths(y + 4), "end", metric_value_text(tick)));
+    svg += svg_level(kAxisLeft, kAxisRight, up.pixel(tick), metric_value_text(tick));
   }
   return svg;
 }
@@ -90,23 +79,21 @@ bool is_drawable(double value) {
 
 std::string curve_drawing(const Curve& curve, const PlotAxis& across, const PlotAxis& up,
                           double legend_x) {
-  std::string points;
+  std::vector<Point> points;
   std::string dots;
   for (size_t index = 0; index < curve.values.size(); ++index) {
     if (!is_drawable(curve.values[index])) {
       continue;
     }
-    const double x = across.pixel(static_cast<double>(index + 1));
-    const double y = up.pixel(curve.values[index]);
-    points += str(x, ",", y, " ");
+    points.push_back({across.pixel(static_cast<double>(index + 1)), up.pixel(curve.values[index])});
     if (curve.values.size() <= kMostDots) {
-      dots += str("<circle r=\"3\" cx=\"", x, "\" cy=\"", y, "\"><title>epoch ", index + 1, ": ",
-                  metric_value_text(curve.values[index]), "</title></circle>\n");
+      dots += svg_dot(points.back(),
+                      str("epoch ", index + 1, ": ", metric_value_text(curve.values[index])));
     }
   }
   const std::string legend = str(curve.split, " ", metric_value_text(curve.values.back()));
-  return str("<g class=\"", xml_text(curve.split), "\">\n<polyline points=\"", points, "\"/>\n",
-             dots, plot_text(legend_x, kAxisTop - 14, "end", legend), "</g>\n");
+  return str("<g class=\"", xml_text(curve.split), "\">\n", svg_curve(points), dots,
+             svg_text({legend_x, kAxisTop - 14}, legend, "end"), "</g>\n");
 }
 
 std::string panel_drawing(const std::string& metric, History curves) {
@@ -122,8 +109,8 @@ std::string panel_drawing(const std::string& metric, History curves) {
   const PlotAxis across(1, static_cast<double>(epochs), 1, kAxisLeft, kAxisRight);
   // Labels have four digits.
   const PlotAxis up(low, high, std::max(std::abs(high) * 1e-3, 1e-12), kAxisBottom, kAxisTop);
-  std::string svg = str(R"(<text class="title" x=")", kAxisLeft, "\" y=\"", kAxisTop - 14, "\">",
-                        xml_text(metric), "</text>\n", axes_drawing(across, up));
+  std::string svg =
+      svg_text({kAxisLeft, kAxisTop - 14}, metric, "start", "title") + axes_drawing(across, up);
   for (size_t index = 0; index < curves.size(); ++index) {
     const auto later = static_cast<double>(curves.size() - 1 - index);
     svg += curve_drawing(curves[index], across, up, kAxisRight - 140 * later);
