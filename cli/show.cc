@@ -26,7 +26,7 @@ bool holds_model(const std::filesystem::path& path) {
   if (is_onnx_model(bytes, path)) {
     return true;
   }
-  if (format_of(bytes, path) != FileFormat::Document) {
+  if (format_of(bytes, path).kind != FileKind::Document) {
     return false;
   }
   const DataNode document = load_document(path);

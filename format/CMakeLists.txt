@@ -19,7 +19,7 @@ add_library(graphrun_format STATIC
   # Tensors.
   csv.cc csv_columns.cc csv_layout.cc csv_rows.cc csv_sample.cc csv_settings.cc file_format.cc
   image.cc image_decoders.cc initializer.cc npy.cc npz.cc numpy_dtype.cc print.cc python_literal.cc
-  safetensors.cc tensor_file.cc tensor_spec.cc weights.cc)
+  safetensors.cc tensor_file.cc tensor_spec.cc text_tensors.cc weights.cc)
 graphrun_unity(graphrun_format)
 set_source_files_properties(image_decoders.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -2,14 +2,112 @@
 
 #include <array>
 
+#include "format/csv.h"
 #include "format/image.h"
 #include "format/npy.h"
+#include "format/npz.h"
 #include "format/number.h"
+#include "format/onnx/stored_tensor.h"
+#include "format/safetensors.h"
+#include "format/text_tensors.h"
 #include "format/unicode.h"
-#include "kernels/tensor/error.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {
+
+// Runs `parse`, and has its errors name the file. Where it has passed over a tensor, called a
+// `noun` in this format, only asking for that one is an error, and nothing can use it unawares.
+TensorSpecs read_binary(const FileToRead& file, std::string_view noun,
+                        const std::function<TensorSpecs()>& parse) {
+  const std::string context = str("cannot read '", display_name(file.path), "': ");
+  try {
+    TensorSpecs specs = parse();
+    for (auto& [name, spec] : specs) {
+      if (!spec.unread_because.empty()) {
+        spec.unread_because = str(context, noun, " '", name, "': ", spec.unread_because);
+        spec.data = Tensor::deferred({DType::Float32, {}},
+                                     [reason = spec.unread_because]() -> Buffer { fail(reason); });
+      }
+    }
+    return specs;
+  } catch (const Error& error) {
+    throw error.within(context);
+  }
+}
+
+TensorSpecs read_npz(const FileToRead& file) {
+  return read_binary(file, "member", [&] { return parse_npz(file.bytes, file.needed); });
+}
+
+TensorSpecs read_safetensors(const FileToRead& file) {
+  return read_binary(file, "tensor", [&] { return parse_safetensors(file.bytes); });
+}
+
+TensorSpecs read_npy(const FileToRead& file) {
+  return read_binary(file, "tensor", [&] {
+    return TensorSpecs{{"", {.data = parse_npy(file.bytes)}}};
+  });
+}
+
+TensorSpecs read_image(const FileToRead& file) {
+  return read_binary(file, "tensor", [&] {
+    return TensorSpecs{{"", {.data = parse_image(file.bytes.text())}}};
+  });
+}
+
+TensorSpecs read_onnx_tensor(const FileToRead& file) {
+  const Named<Tensor> stored = onnx::parse_onnx_tensor(file.bytes, file.path);
+  return {{stored.name, {.data = stored.value}}};
+}
+
+// A table is parsed once its dtype and shape are known.
+TensorSpecs read_table_later(const FileToRead& file) {
+  return {{"", TensorSpec{.data = TensorFile{file.path}}}};
+}
+
+template <char kDelimiter>
+void write_table(OutputFile& file, const NamedTensors& tensors) {
+  write_csv(file, tensors.front().value, kDelimiter);
+}
+
+const std::vector<FileFormat>& file_formats() {
+  static const std::vector<FileFormat> formats = {
+      {.extensions = {".npz"}, .has_signature = is_zip, .read = read_npz, .write = write_npz},
+      {.extensions = {".safetensors"},
+       .has_signature = is_safetensors,
+       .read = read_safetensors,
+       .write = write_safetensors,
+       .is_mapped = true},
+      {.extensions = {".json"},
+       .kind = FileKind::Document,
+       .read = parse_text_tensors,
+       .write = write_json_tensors},
+      {.extensions = {".yaml", ".yml"}, .kind = FileKind::Document, .read = parse_text_tensors},
+      {.extensions = {".npy"},
+       .has_signature = is_npy,
+       .read = read_npy,
+       .write = write_npy,
+       .holds_one_tensor = true,
+       .is_mapped = true},
+      {.extensions = {".csv"},
+       .kind = FileKind::Table,
+       .read = read_table_later,
+       .write = write_table<','>,
+       .holds_one_tensor = true},
+      {.extensions = {".tsv"},
+       .kind = FileKind::Table,
+       .read = read_table_later,
+       .write = write_table<'\t'>,
+       .holds_one_tensor = true},
+      {.extensions = {".jpg", ".jpeg", ".png"},
+       .has_signature = is_image,
+       .read = read_image,
+       .holds_one_tensor = true},
+      {.extensions = {".pb"}, .read = read_onnx_tensor, .holds_one_tensor = true},
+  };
+  return formats;
+}
 
 struct ForeignFormat {
   size_t offset;
@@ -71,27 +169,24 @@ bool is_document(std::string_view bytes) {
 
 }  // namespace
 
-std::optional<FileFormat> format_of_extension(const std::filesystem::path& path) {
-  constexpr auto kExtensions = std::to_array<std::pair<std::string_view, FileFormat>>({
-      {".npy", FileFormat::Npy},
-      {".npz", FileFormat::Npz},
-      {".safetensors", FileFormat::Safetensors},
-      {".pb", FileFormat::OnnxTensor},
-      {".jpg", FileFormat::Image},
-      {".jpeg", FileFormat::Image},
-      {".png", FileFormat::Image},
-      {".csv", FileFormat::Table},
-      {".tsv", FileFormat::Table},
-      {".json", FileFormat::Document},
-      {".yaml", FileFormat::Document},
-      {".yml", FileFormat::Document},
-  });
-  for (const auto& [extension, format] : kExtensions) {
-    if (extension == extension_of(path)) {
-      return format;
+const FileFormat* format_of_extension(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  for (const FileFormat& format : file_formats()) {
+    if (contains(format.extensions, extension)) {
+      return &format;
     }
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::string extensions_to_write(bool for_several_tensors) {
+  std::vector<std::string_view> names;
+  for (const FileFormat& format : file_formats()) {
+    if (format.write != nullptr && !(for_several_tensors && format.holds_one_tensor)) {
+      names.push_back(format.extensions.front());
+    }
+  }
+  return str(join(part(names, 0, names.size() - 1)), " or ", names.back());
 }
 
 bool is_onnx_model(const FileBytes& bytes, const std::filesystem::path& path) {
@@ -104,29 +199,22 @@ bool is_onnx_model(const FileBytes& bytes, const std::filesystem::path& path) {
          std::string_view("\x12\x1a\x22\x28\x32\x3a").find(text[2]) != std::string_view::npos;
 }
 
-FileFormat format_of(const FileBytes& bytes, const std::filesystem::path& path) {
+const FileFormat& format_of(const FileBytes& bytes, const std::filesystem::path& path) {
+  for (const FileFormat& format : file_formats()) {
+    if (format.has_signature != nullptr && format.has_signature(bytes)) {
+      return format;
+    }
+  }
   const std::string_view text = bytes.text();
-  if (text.starts_with(kNpyMagic)) {
-    return FileFormat::Npy;
-  }
-  if (text.size() > 8 && bytes.little_endian(4, 4) == 0 && text[8] == '{') {
-    return FileFormat::Safetensors;
-  }
-  if (text.starts_with("PK\3\4") || text.starts_with("PK\5\6")) {
-    return FileFormat::Npz;
-  }
-  if (text.starts_with(kJpegMagic) || text.starts_with(kPngMagic)) {
-    return FileFormat::Image;
-  }
   for (const ForeignFormat& foreign : kForeignFormats) {
     if (text.size() > foreign.offset && text.substr(foreign.offset).starts_with(foreign.magic)) {
       fail("cannot read '", display_name(path), "': it is ", foreign.advice);
     }
   }
-  if (const std::optional<FileFormat> format = format_of_extension(path)) {
+  if (const FileFormat* format = format_of_extension(path)) {
     return *format;
   }
-  return is_document(text) ? FileFormat::Document : FileFormat::Table;
+  return *format_of_extension(is_document(text) ? "text.yaml" : "text.csv");
 }
 
 }  // namespace graphrun

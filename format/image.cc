@@ -120,4 +120,8 @@ Tensor parse_image(std::string_view bytes) {
   return upright;
 }
 
+bool is_image(const FileBytes& bytes) {
+  return bytes.text().starts_with(kJpegMagic) || bytes.text().starts_with(kPngMagic);
+}
+
 }  // namespace graphrun

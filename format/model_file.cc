@@ -222,9 +222,8 @@ std::shared_ptr<const Model> load_model(const std::filesystem::path& path) {
   if (is_onnx_model(bytes, path)) {
     return load_onnx_model(path);
   }
-  const FileFormat format = format_of(bytes, path);
   // Text of any name may be a model, and its errors are then the better ones.
-  if (format != FileFormat::Document && format != FileFormat::Table) {
+  if (format_of(bytes, path).kind == FileKind::Binary) {
     fail(display_name(path),
          " holds tensors, not a model; give it to a model with -i or --weights");
   }

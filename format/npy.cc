@@ -122,4 +122,13 @@ std::string npy_header(const TensorType& type) {
              "\n");
 }
 
+bool is_npy(const FileBytes& bytes) {
+  return bytes.text().starts_with(kNpyMagic);
+}
+
+void write_npy(OutputFile& file, const NamedTensors& tensors) {
+  file.write(npy_header(tensors.front().value.type()));
+  file.write(tensors.front().value.bytes());
+}
+
 }  // namespace graphrun

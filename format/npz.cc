@@ -224,4 +224,8 @@ void write_npz(OutputFile& file, const NamedTensors& tensors) {
   copy_source(memory, file);
 }
 
+bool is_zip(const FileBytes& bytes) {
+  return bytes.text().starts_with("PK\3\4") || bytes.text().starts_with("PK\5\6");
+}
+
 }  // namespace graphrun

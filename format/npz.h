@@ -7,6 +7,8 @@
 
 namespace graphrun {
 
+bool is_zip(const FileBytes& bytes);
+
 // If it has a member called `only`, the others are left alone, and may hold anything.
 // A member of a kind that is not read has only its `unread_because`.
 std::vector<Named<TensorSpec>> parse_npz(const FileBytes& bytes, const std::string& only = "");

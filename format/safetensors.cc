@@ -134,4 +134,8 @@ void write_safetensors(OutputFile& file, const NamedTensors& tensors) {
   }
 }
 
+bool is_safetensors(const FileBytes& bytes) {
+  return bytes.size > 8 && bytes.little_endian(4, 4) == 0 && bytes.text()[8] == '{';
+}
+
 }  // namespace graphrun

@@ -7,6 +7,8 @@
 
 namespace graphrun {
 
+bool is_safetensors(const FileBytes& bytes);
+
 // A tensor of a dtype that is not read has only its `unread_because`.
 std::vector<Named<TensorSpec>> parse_safetensors(const FileBytes& bytes);
 void write_safetensors(OutputFile& file, const NamedTensors& tensors);

@@ -2,17 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <unordered_map>
 
 #include "format/csv.h"
 #include "format/file_format.h"
-#include "format/image.h"
-#include "format/npy.h"
-#include "format/npz.h"
-#include "format/onnx/onnx.h"
-#include "format/print.h"
-#include "format/safetensors.h"
-#include "format/tensor_reader.h"
 
 namespace graphrun {
 namespace {
@@ -21,119 +13,28 @@ namespace fs = std::filesystem;
 
 std::atomic<bool> allows_large_files = false;
 
-// Only asking for such a tensor is an error, and nothing can use it unawares.
-void guard_unread(std::vector<Named<TensorSpec>>& specs, const fs::path& path,
-                  std::string_view noun) {
-  for (auto& [name, spec] : specs) {
-    if (!spec.unread_because.empty()) {
-      spec.unread_because = str("cannot read '", display_name(path), "': ", noun, " '", name,
-                                "': ", spec.unread_because);
-      spec.data = Tensor::deferred({DType::Float32, {}},
-                                   [reason = spec.unread_because]() -> Buffer { fail(reason); });
-    }
-  }
-}
-
-// The result may lack the tensors that are not called `needed`.
-std::vector<Named<TensorSpec>> parse_binary(const FileBytes& bytes, const fs::path& path,
-                                            const std::string& needed = "") {
-  if (!allows_large_files && bytes.size > host_memory_limit()) {
-    throw MachineError(str("out of memory: ", display_name(path), " holds ", bytes_text(bytes.size),
-                           ", and the limit is ", bytes_text(host_memory_limit())));
-  }
-  const FileFormat format = format_of(bytes, path);
-  if (format == FileFormat::OnnxTensor) {
-    const Named<Tensor> stored = parse_onnx_tensor(bytes, path);
-    return {{stored.name, {.data = stored.value}}};
-  }
-  try {
-    if (format == FileFormat::Npy || format == FileFormat::Image) {
-      const Tensor lone = format == FileFormat::Npy ? parse_npy(bytes) : parse_image(bytes.text());
-      return {{"", {.data = lone}}};
-    }
-    const bool is_npz = format == FileFormat::Npz;
-    auto specs = is_npz ? parse_npz(bytes, needed) : parse_safetensors(bytes);
-    guard_unread(specs, path, is_npz ? "member" : "tensor");
-    return specs;
-  } catch (const Error& error) {
-    fail("cannot read '", display_name(path), "': ", error.what());
-  }
-}
-
-std::vector<Named<TensorSpec>> load_shards(const DataNode& weight_map, const fs::path& index) {
-  std::unordered_map<std::string, std::unordered_map<std::string, TensorSpec>> shards;
-  std::vector<Named<TensorSpec>> tensors;
-  for (const DataNode::Entry& entry : weight_map.entries("'weight_map'")) {
-    const std::string shard_name = entry.value.text("the name of a shard");
-    const auto [shard, is_new] = shards.try_emplace(shard_name);
-    if (is_new) {
-      const std::vector<Named<TensorSpec>> content = at_span(entry.value.span(), [&] {
-        const fs::path path = path_below(index, shard_name);
-        return parse_binary(read_file(path), path);
-      });
-      for (const Named<TensorSpec>& tensor : content) {
-        shard->second.emplace(tensor.name, tensor.value);
-      }
-    }
-    const auto tensor = shard->second.find(entry.key);
-    if (tensor == shard->second.end()) {
-      fail_at(entry.key_span, "the shard '", shard_name, "' has no tensor '", entry.key, "'");
-    }
-    tensors.push_back({entry.key, tensor->second});
-  }
-  return tensors;
-}
-
-// {"dtype": "int32", "value": [1]} is one tensor, while {"value": [1]} has one that is so named.
-bool is_one_tensor(const DataNode& document) {
-  const DataNode* dtype = document.find("dtype");
-  const bool has_type =
-      (dtype != nullptr && dtype->is_text()) ||
-      (document.find("shape") != nullptr && document.entries("a tensor").size() == 2);
-  return !document.is_mapping() || (has_type && document.find("value") != nullptr);
-}
-
-std::vector<Named<TensorSpec>> read_text_tensors(const DataNode& document, const fs::path& path) {
-  if (document.is_null()) {
-    fail(display_name(path), " is empty");
-  }
-  if (const DataNode* weight_map = document.find("weight_map")) {
-    return load_shards(*weight_map, path);
-  }
-  if (is_one_tensor(document)) {
-    return {{"", read_tensor(document)}};
-  }
-  // What `run --json` prints.
-  const DataNode* outputs = document.find("outputs");
-  const bool is_wrapped = outputs != nullptr && !is_one_tensor(*outputs);
-  return read_named_tensors(is_wrapped ? *outputs : document, "a file of tensors");
-}
-
-FileFormat format_to_write(const fs::path& path) {
-  const std::optional<FileFormat> format = format_of_extension(path);
-  const bool is_yaml = format == FileFormat::Document && extension_of(path) != ".json";
-  if (format && format != FileFormat::Image && format != FileFormat::OnnxTensor && !is_yaml) {
+const FileFormat& format_to_write(const fs::path& path) {
+  const FileFormat* format = format_of_extension(path);
+  if (format != nullptr && format->write != nullptr) {
     return *format;
   }
   std::error_code ignored;
   if (!is_descriptor_path(path) && !fs::is_other(path, ignored)) {
-    fail("the extension of '", path.string(),
-         "' names no format to write; use .npz, .safetensors, .json, .npy, .csv or .tsv");
+    fail("the extension of '", path.string(), "' names no format to write; use ",
+         extensions_to_write(false));
   }
-  return FileFormat::Document;
+  return *format_of_extension("stream.json");
 }
 
-std::vector<Named<TensorSpec>> parse_specs(const FileBytes& bytes, const fs::path& path,
-                                           const std::string& needed = "") {
-  switch (format_of(bytes, path)) {
-    case FileFormat::Table:
-      // It is parsed once its dtype and shape are known.
-      return {{"", TensorSpec{.data = TensorFile{path}}}};
-    case FileFormat::Document:
-      return read_text_tensors(parse_document(std::string(bytes.text()), display_name(path)), path);
-    default:
-      return parse_binary(bytes, path, needed);
+// The result may lack the tensors that are not called `needed`.
+TensorSpecs parse_specs(const FileBytes& bytes, const fs::path& path,
+                        const std::string& needed = "") {
+  const FileFormat& format = format_of(bytes, path);
+  if (format.kind == FileKind::Binary && !allows_large_files && bytes.size > host_memory_limit()) {
+    throw MachineError(str("out of memory: ", display_name(path), " holds ", bytes_text(bytes.size),
+                           ", and the limit is ", bytes_text(host_memory_limit())));
   }
+  return format.read({bytes, path, needed});
 }
 
 const TensorSpec& find_member(const std::vector<Named<TensorSpec>>& specs, const std::string& key,
@@ -202,7 +103,7 @@ bool lacks_dtype(const TensorSpec& spec) {
 
 Tensor load_tensor(const TensorFile& file, const TensorRequest& request) {
   const FileBytes bytes = read_file(file.path);
-  if (format_of(bytes, file.path) == FileFormat::Table) {
+  if (format_of(bytes, file.path).kind == FileKind::Table) {
     return parse_csv(std::string(bytes.text()), display_name(file.path), file.key.value_or(""),
                      request);
   }
@@ -241,7 +142,7 @@ NamedTensors load_archive(const fs::path& path, const NamedTensors& like) {
 }
 
 bool holds_table(const fs::path& path) {
-  return format_of(read_file(path), path) == FileFormat::Table;
+  return format_of(read_file(path), path).kind == FileKind::Table;
 }
 
 std::vector<std::string> column_names(const TensorFile& table) {
@@ -253,24 +154,13 @@ std::vector<std::string> column_names(const TensorFile& table) {
 }
 
 void save_tensors(const fs::path& path, const NamedTensors& tensors, Durability durability) {
-  const FileFormat format = format_to_write(path);
-  if ((format == FileFormat::Npy || format == FileFormat::Table) && tensors.size() != 1) {
-    fail("'", path.string(), "' can hold one tensor, and there are ", tensors.size(),
-         "; use .npz, .safetensors or .json");
+  const FileFormat& format = format_to_write(path);
+  if (format.holds_one_tensor && tensors.size() != 1) {
+    fail("'", path.string(), "' can hold one tensor, and there are ", tensors.size(), "; use ",
+         extensions_to_write(true));
   }
   OutputFile file(path);
-  if (format == FileFormat::Npy) {
-    file.write(npy_header(tensors.front().value.type()));
-    file.write(tensors.front().value.bytes());
-  } else if (format == FileFormat::Table) {
-    write_csv(file, tensors.front().value, extension_of(path) == ".tsv" ? '\t' : ',');
-  } else if (format == FileFormat::Npz) {
-    write_npz(file, tensors);
-  } else if (format == FileFormat::Safetensors) {
-    write_safetensors(file, tensors);
-  } else {
-    file.write(str("{\"outputs\": ", json_tensors(tensors), "}\n"));
-  }
+  format.write(file, tensors);
   file.commit(durability);
 }
 

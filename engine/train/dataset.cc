@@ -32,8 +32,8 @@ void check_column_order(const TensorFile& training, const std::filesystem::path&
 // Text and generators need the dtype to be known beforehand; these have one of their own.
 bool may_be_mapped(const TensorSpec& source) {
   if (const auto* file = std::get_if<TensorFile>(&source.data)) {
-    const std::optional<FileFormat> format = format_of_extension(file->path);
-    return format == FileFormat::Npy || format == FileFormat::Safetensors;
+    const FileFormat* format = format_of_extension(file->path);
+    return format != nullptr && format->is_mapped;
   }
   return std::holds_alternative<Tensor>(source.data);
 }

@@ -7,6 +7,7 @@
 #include "format/fuzz/fuzzing.h"
 #include "format/model_file.h"
 #include "format/model_writer.h"
+#include "format/onnx/stored_tensor.h"
 #include "format/print.h"
 
 namespace graphrun {
@@ -16,9 +17,9 @@ namespace {
 constexpr const char* kPath = GRAPHRUN_SOURCE_DIR "/testdata/onnx/external_data/model.onnx";
 
 void fuzz_tensors(const FileBytes& bytes) {
-  parse_onnx_sequence(bytes, kPath);
+  onnx::parse_onnx_sequence(bytes, kPath);
   // Printing reads every element.
-  json_tensors({parse_onnx_tensor(bytes, kPath)});
+  json_tensors({onnx::parse_onnx_tensor(bytes, kPath)});
 }
 
 // No name or attribute may turn into text that means something else, or nothing.

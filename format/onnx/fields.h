@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "format/input_file.h"
 #include "kernels/tensor/error.h"
 
 namespace graphrun::onnx {
@@ -90,6 +91,16 @@ auto parse_protobuf(Parse parse) {
     fail("it is cut off (truncated), or not an ONNX file: it ends in the middle of a field");
   } catch (const protozero::exception&) {
     fail("it is damaged, or not an ONNX file");
+  }
+}
+
+// The same, and errors name the file.
+template <typename Read>
+auto reading(const std::filesystem::path& path, Read read) {
+  try {
+    return parse_protobuf(read);
+  } catch (const Error& error) {
+    fail("cannot read '", display_name(path), "': ", error.what());
   }
 }
 

@@ -8,22 +8,6 @@
 namespace graphrun {
 namespace {
 
-template <typename Read>
-auto reading(const std::filesystem::path& path, Read read) {
-  try {
-    return onnx::parse_protobuf(read);
-  } catch (const Error& error) {
-    fail("cannot read '", display_name(path), "': ", error.what());
-  }
-}
-
-Named<Tensor> supported(const onnx::StoredTensor& stored) {
-  if (!stored.value) {
-    fail(stored.problem, " is not supported");
-  }
-  return {stored.name, *stored.value};
-}
-
 Model lowered(const onnx::Graph& graph, const std::string& file) {
   onnx::Lowering lowering(graph, file, {});
   Model model = lowering.lower();
@@ -33,7 +17,7 @@ Model lowered(const onnx::Graph& graph, const std::string& file) {
 
 std::shared_ptr<const Model> imported(const onnx::GraphPtr& graph,
                                       const std::filesystem::path& path, const std::string& doc) {
-  Model model = reading(path, [&] { return lowered(*graph, display_name(path)); });
+  Model model = onnx::reading(path, [&] { return lowered(*graph, display_name(path)); });
   model.doc = doc;
   model.may_need_pynative = true;
   model.built_in_tensors = onnx::built_in_initializers(*graph, model);
@@ -53,31 +37,14 @@ std::shared_ptr<const Model> load_onnx_model(const std::filesystem::path& path) 
 
 std::shared_ptr<const Model> load_onnx_model(const FileBytes& bytes,
                                              const std::filesystem::path& path) {
-  const onnx::ModelFile file = reading(path, [&] { return onnx::parse_model_file(bytes, path); });
+  const onnx::ModelFile file =
+      onnx::reading(path, [&] { return onnx::parse_model_file(bytes, path); });
   onnx::Graph graph =
-      reading(path, [&] { return onnx::tidied(onnx::without_local_functions(file)); });
+      onnx::reading(path, [&] { return onnx::tidied(onnx::without_local_functions(file)); });
   const std::string producer =
       file.producer.empty() ? "" : ", by " + onnx::in_quotes(file.producer);
   return imported(std::make_shared<const onnx::Graph>(std::move(graph)), path,
                   str("From ONNX opset ", file.opset, producer, "."));
-}
-
-Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path) {
-  return reading(path,
-                 [&] { return supported(onnx::TensorStore(bytes, path).read(bytes.text())); });
-}
-
-std::vector<Tensor> parse_onnx_sequence(const FileBytes& bytes, const std::filesystem::path& path) {
-  return reading(path, [&] {
-    onnx::TensorStore store(bytes, path);
-    std::vector<Tensor> tensors;
-    for (onnx::Fields field(bytes.text()); field.next();) {
-      if (field.tag() == 3) {
-        tensors.push_back(supported(store.read(field.bytes())).value);
-      }
-    }
-    return tensors;
-  });
 }
 
 }  // namespace graphrun

@@ -58,6 +58,13 @@ Tensor from_varints(const std::vector<int64_t>& numbers, const TensorType& type)
   return tensor;
 }
 
+Named<Tensor> supported(const StoredTensor& stored) {
+  if (!stored.value) {
+    fail(stored.problem, " is not supported");
+  }
+  return {stored.name, *stored.value};
+}
+
 }  // namespace
 
 struct TensorStore::Parts {
@@ -191,6 +198,23 @@ const FileBytes& TensorStore::external_file(const std::string& location) {
     external_files_[location] = read_file(path);
   }
   return external_files_.at(location);
+}
+
+Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path) {
+  return reading(path, [&] { return supported(TensorStore(bytes, path).read(bytes.text())); });
+}
+
+std::vector<Tensor> parse_onnx_sequence(const FileBytes& bytes, const std::filesystem::path& path) {
+  return reading(path, [&] {
+    TensorStore store(bytes, path);
+    std::vector<Tensor> tensors;
+    for (Fields field(bytes.text()); field.next();) {
+      if (field.tag() == 3) {
+        tensors.push_back(supported(store.read(field.bytes())).value);
+      }
+    }
+    return tensors;
+  });
 }
 
 }  // namespace graphrun::onnx

@@ -44,4 +44,10 @@ class TensorStore {
   std::map<std::string, FileBytes> external_files_;
 };
 
+// A TensorProto, as in a .pb file.
+Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path);
+
+// The tensors of a SequenceProto; none for a TensorProto.
+std::vector<Tensor> parse_onnx_sequence(const FileBytes& bytes, const std::filesystem::path& path);
+
 }  // namespace graphrun::onnx

@@ -7,6 +7,7 @@
 #include "format/onnx/fields.h"
 #include "format/onnx/messages.h"
 #include "format/onnx/onnx.h"
+#include "format/onnx/stored_tensor.h"
 
 namespace graphrun {
 namespace {
@@ -74,7 +75,7 @@ std::vector<Named<TensorSpec>> load_onnx_inputs(const std::filesystem::path& dat
     if (number >= least && !std::filesystem::exists(path, ignored)) {
       break;
     }
-    const Named<Tensor> tensor = parse_onnx_tensor(read_file(path), path);
+    const Named<Tensor> tensor = onnx::parse_onnx_tensor(read_file(path), path);
     inputs.push_back({tensor.name, {.data = tensor.value}});
     stated_names.insert(tensor.name);
   }
@@ -96,12 +97,12 @@ NamedTensors load_onnx_outputs(const std::filesystem::path& data_set) {
     const std::string& name = graph.outputs[number].name;
     const std::filesystem::path path = numbered_file(data_set, "output", number);
     const FileBytes bytes = read_file(path);
-    const std::vector<Tensor> members = parse_onnx_sequence(bytes, path);
+    const std::vector<Tensor> members = onnx::parse_onnx_sequence(bytes, path);
     for (size_t member = 0; member < members.size(); ++member) {
       outputs.push_back({str(name, ".", member), members[member]});
     }
     if (members.empty()) {
-      outputs.push_back({name, parse_onnx_tensor(bytes, path).value});
+      outputs.push_back({name, onnx::parse_onnx_tensor(bytes, path).value});
     }
   }
   return outputs;
