@@ -3,7 +3,7 @@ add_library(graphrun_engine STATIC
   binding/inputs.cc binding/names.cc binding/parameter_use.cc binding/parameters.cc
   binding/replacing.cc binding/sizes.cc binding/stored_weights.cc binding/weights_advice.cc
   graph/graph.cc graph/origin.cc graph/primitive.cc graph/print.cc
-  interpreter/arithmetic.cc interpreter/bindings.cc interpreter/builtins.cc
+  interpreter/arithmetic.cc interpreter/builtins.cc
   interpreter/call_cache.cc interpreter/control_flow.cc interpreter/convert.cc
   interpreter/derivatives.cc interpreter/expressions.cc interpreter/group.cc
   interpreter/indexing.cc interpreter/interpreter.cc interpreter/last_uses.cc

@@ -1,38 +1,141 @@
 #include "format/syntax_walk.h"
 
-#include <algorithm>
-
-#include "kernels/tensor/overloaded.h"
+#include <type_traits>
 
 namespace graphrun {
 namespace {
 
-void visit_target(Target& target, const SlotVisitor& visit) {
+// Each template here serves a const tree and one that may change.
+template <typename Wanted, typename Given>
+constexpr bool kIs = std::is_same_v<Wanted, std::remove_cvref_t<Given>>;
+
+void add_part(const ExpressionPtr& part, std::vector<const Expression*>& parts) {
+  if (part) {
+    parts.push_back(part.get());
+  }
+}
+
+void add_part(ExpressionPtr& part, std::vector<Expression*>& parts) {
+  if (part) {
+    const auto copy = std::make_shared<Expression>(*part);
+    parts.push_back(copy.get());
+    part = copy;
+  }
+}
+
+template <typename List, typename Tree>
+requires kIs<std::vector<Expression>, List>
+void add_part(List& list, std::vector<Tree*>& parts) {
+  for (Tree& item : list) {
+    parts.push_back(&item);
+  }
+}
+
+template <typename Tree>
+std::vector<Tree*> direct_parts(Tree& expression) {
+  std::vector<Tree*> parts;
+  const auto add = [&](auto&... members) { (add_part(members, parts), ...); };
+  const auto add_parts_of = [&]<typename Form>(Form& form) {
+    if constexpr (kIs<syntax::Tuple, Form>) {
+      add(form.items);
+    } else if constexpr (kIs<syntax::Starred, Form> || kIs<syntax::Unary, Form>) {
+      add(form.operand);
+    } else if constexpr (kIs<syntax::Chain, Form>) {
+      add(form.operands);
+    } else if constexpr (kIs<syntax::Conditional, Form>) {
+      add(form.condition, form.if_true, form.if_false);
+    } else if constexpr (kIs<syntax::Comprehension, Form>) {
+      for (auto& clause : form.clauses) {
+        add(clause.items, clause.conditions);
+      }
+      add(form.element);
+    } else if constexpr (kIs<syntax::Call, Form>) {
+      add(form.callee, form.arguments);
+      for (auto& keyword : form.keywords) {
+        add(keyword.value);
+      }
+    } else if constexpr (kIs<syntax::Attribute, Form>) {
+      add(form.object);
+    } else if constexpr (kIs<syntax::Index, Form>) {
+      add(form.object, form.subscripts);
+    } else if constexpr (kIs<syntax::Slice, Form>) {
+      add(form.start, form.stop, form.step);
+    } else {
+      static_assert(kIs<syntax::Literal, Form> || kIs<syntax::Name, Form> ||
+                    kIs<syntax::Ellipsis, Form>);
+    }
+  };
+  std::visit(add_parts_of, expression.form);
+  return parts;
+}
+
+template <typename Tree, typename Visitor>
+void walk_statements(Tree& statement, const Visitor& visit) {
+  const auto walk_block = [&](auto& block) {
+    for (Tree& inner : block) {
+      walk_statements(inner, visit);
+    }
+  };
+  visit(statement);
+  if (auto* choice = std::get_if<syntax::If>(&statement.form)) {
+    walk_block(choice->then_block);
+    walk_block(choice->else_block);
+  } else if (auto* each_item = std::get_if<syntax::For>(&statement.form)) {
+    walk_block(each_item->body);
+  } else if (auto* loop = std::get_if<syntax::While>(&statement.form)) {
+    walk_block(loop->body);
+  }
+}
+
+template <typename Tree>
+auto& own_expression(Tree& statement) {
+  if (auto* bind = std::get_if<syntax::Bind>(&statement.form)) {
+    return bind->value;
+  }
+  if (auto* each_item = std::get_if<syntax::For>(&statement.form)) {
+    return each_item->items;
+  }
+  auto* choice = std::get_if<syntax::If>(&statement.form);
+  return choice != nullptr ? choice->condition : std::get<syntax::While>(statement.form).condition;
+}
+
+// Null if it has none.
+template <typename Tree>
+auto* own_target(Tree& statement) {
+  if (auto* bind = std::get_if<syntax::Bind>(&statement.form); bind != nullptr && bind->target) {
+    return &*bind->target;
+  }
+  auto* each_item = std::get_if<syntax::For>(&statement.form);
+  return each_item != nullptr ? &each_item->target : nullptr;
+}
+
+template <typename Tree, typename Visitor>
+void walk_expressions(Tree& expression, const Visitor& visit) {
+  visit(expression);
+  for (Tree* part : direct_parts(expression)) {
+    walk_expressions(*part, visit);
+  }
+}
+
+template <typename Tree, typename Visitor>
+void walk_target(Tree& target, const Visitor& visit) {
   if (target.slot >= 0) {
     visit(target.slot);
   }
-  for (Target& member : target.members) {
-    visit_target(member, visit);
+  for (Tree& member : target.members) {
+    walk_target(member, visit);
   }
 }
 
-void for_each_bound_slot(Statement& statement, const SlotVisitor& visit) {
-  for_each_statement(statement, [&](Statement& inner) {
-    if (auto* bind = std::get_if<syntax::Bind>(&inner.form); bind != nullptr && bind->target) {
-      visit_target(*bind->target, visit);
-    } else if (auto* loop = std::get_if<syntax::For>(&inner.form)) {
-      visit_target(loop->target, visit);
-    }
-  });
-}
-
-void for_each_slot_in_expressions(Statement& statement, const SlotVisitor& visit) {
-  for_each_expression(statement, [&](Expression& expression) {
-    if (auto* name = std::get_if<syntax::Name>(&expression.form)) {
+// A comprehension's own variables count too.
+template <typename Tree, typename Visitor>
+void walk_names(Tree& expression, const Visitor& visit) {
+  walk_expressions(expression, [&](Tree& part) {
+    if (auto* name = std::get_if<syntax::Name>(&part.form)) {
       visit(name->slot);
-    } else if (auto* comprehension = std::get_if<syntax::Comprehension>(&expression.form)) {
-      for (syntax::Comprehension::Clause& clause : comprehension->clauses) {
-        visit_target(clause.target, visit);
+    } else if (auto* comprehension = std::get_if<syntax::Comprehension>(&part.form)) {
+      for (auto& clause : comprehension->clauses) {
+        walk_target(clause.target, visit);
       }
     }
   });
@@ -40,97 +143,76 @@ void for_each_slot_in_expressions(Statement& statement, const SlotVisitor& visit
 
 }  // namespace
 
-void for_each_part(Expression& expression, const ExpressionVisitor& visit) {
-  const auto visit_all = [&](std::vector<Expression>& parts) {
-    std::ranges::for_each(parts, std::cref(visit));
-  };
-  const auto visit_shared = [&](ExpressionPtr& part) {
-    if (part) {
-      const auto copy = std::make_shared<Expression>(*part);
-      visit(*copy);
-      part = copy;
-    }
-  };
-  match(
-      expression.form, [&](syntax::Tuple& tuple) { visit_all(tuple.items); },
-      [&](syntax::Starred& starred) { visit_shared(starred.operand); },
-      [&](syntax::Unary& unary) { visit_shared(unary.operand); },
-      [&](syntax::Chain& chain) { visit_all(chain.operands); },
-      [&](syntax::Conditional& choice) {
-        visit_shared(choice.condition);
-        visit_shared(choice.if_true);
-        visit_shared(choice.if_false);
-      },
-      [&](syntax::Comprehension& comprehension) {
-        for (syntax::Comprehension::Clause& clause : comprehension.clauses) {
-          visit_shared(clause.items);
-          visit_all(clause.conditions);
-        }
-        visit_shared(comprehension.element);
-      },
-      [&](syntax::Call& call) {
-        visit_shared(call.callee);
-        visit_all(call.arguments);
-        for (Named<ExpressionPtr>& keyword : call.keywords) {
-          visit_shared(keyword.value);
-        }
-      },
-      [&](syntax::Attribute& attribute) { visit_shared(attribute.object); },
-      [&](syntax::Index& index) {
-        visit_shared(index.object);
-        visit_all(index.subscripts);
-      },
-      [&](syntax::Slice& slice) {
-        visit_shared(slice.start);
-        visit_shared(slice.stop);
-        visit_shared(slice.step);
-      },
-      [](auto&) {});
+std::vector<const Expression*> parts_of(const Expression& expression) {
+  return direct_parts(expression);
 }
 
-void for_each_statement(Statement& statement, const std::function<void(Statement&)>& visit) {
-  const auto visit_block = [&](Block& block) {
-    for (Statement& inner : block) {
-      for_each_statement(inner, visit);
-    }
-  };
-  visit(statement);
-  match(
-      statement.form, [](syntax::Bind&) {},
-      [&](syntax::If& choice) {
-        visit_block(choice.then_block);
-        visit_block(choice.else_block);
-      },
-      [&](auto& loop) { visit_block(loop.body); });
+std::vector<Expression*> parts_of(Expression& expression) {
+  return direct_parts(expression);
 }
 
-void for_each_expression(Statement& statement, const ExpressionVisitor& visit) {
-  const ExpressionVisitor descend = [&](Expression& expression) {
-    visit(expression);
-    for_each_part(expression, descend);
-  };
-  for_each_statement(statement, [&](Statement& inner) {
-    match(
-        inner.form, [&](syntax::Bind& bind) { descend(bind.value); },
-        [&](syntax::For& loop) { descend(loop.items); },
-        [&](auto& conditional) { descend(conditional.condition); });
+void for_each_statement(const Statement& statement,
+                        const std::function<void(const Statement&)>& visit) {
+  walk_statements(statement, visit);
+}
+
+void for_each_statement_to_change(Statement& statement,
+                                  const std::function<void(Statement&)>& visit) {
+  walk_statements(statement, visit);
+}
+
+const Expression& expression_of(const Statement& statement) {
+  return own_expression(statement);
+}
+
+void for_each_expression(Statement& statement, const std::function<void(Expression&)>& visit) {
+  walk_statements(statement,
+                  [&](Statement& inner) { walk_expressions(own_expression(inner), visit); });
+}
+
+void for_each_slot(Statement& statement, const std::function<void(int& slot)>& visit) {
+  walk_statements(statement, [&](Statement& inner) { walk_names(own_expression(inner), visit); });
+  walk_statements(statement, [&](Statement& inner) {
+    if (Target* target = own_target(inner)) {
+      walk_target(*target, visit);
+    }
   });
 }
 
-void for_each_slot(Statement& statement, const SlotVisitor& visit) {
-  for_each_slot_in_expressions(statement, visit);
-  for_each_bound_slot(statement, visit);
+std::vector<int> slots_of(const Target& target) {
+  std::vector<int> slots;
+  walk_target(target, [&](int slot) { slots.push_back(slot); });
+  return slots;
 }
 
-SlotUse slot_use(Statement statement) {
+std::vector<int> slots_bound_by(const Statement& statement) {
+  const Target* target = own_target(statement);
+  return target != nullptr ? slots_of(*target) : std::vector<int>();
+}
+
+void collect_bound_slots(const Block& block, std::set<int>& slots) {
+  for (const Statement& statement : block) {
+    walk_statements(statement, [&](const Statement& inner) {
+      const std::vector<int> bound = slots_bound_by(inner);
+      slots.insert(bound.begin(), bound.end());
+    });
+  }
+}
+
+SlotUse slot_use(const Statement& statement) {
   SlotUse use;
-  for_each_slot_in_expressions(statement, [&](int slot) { use.reads.insert(slot); });
-  for_each_bound_slot(statement, [&](int slot) { use.binds.insert(slot); });
+  walk_statements(statement, [&](const Statement& inner) {
+    use.reads.merge(slots_read(own_expression(inner)));
+    const std::vector<int> bound = slots_bound_by(inner);
+    use.binds.insert(bound.begin(), bound.end());
+  });
   return use;
 }
 
 std::set<int> slots_read(const Expression& expression) {
-  return slot_use({expression.span, syntax::Bind{std::nullopt, expression}}).reads;
+  std::set<int> slots;
+  walk_names(expression, [&](int slot) { slots.insert(slot); });
+  return slots;
 }
 
 Statement binding(int slot, Expression value, const Span& span) {

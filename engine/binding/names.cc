@@ -1,7 +1,6 @@
 #include "engine/binding/names.h"
 
-#include "engine/interpreter/bindings.h"
-#include "kernels/tensor/overloaded.h"
+#include "format/syntax_walk.h"
 
 namespace graphrun {
 namespace {
@@ -18,36 +17,19 @@ class NameChecker {
   }
 
   void check() {
-    visit(function_.body);
+    for (const Statement& outer : function_.body) {
+      for_each_statement(outer, [this](const Statement& statement) {
+        visit(expression_of(statement));
+        if (const auto* bind = std::get_if<syntax::Bind>(&statement.form)) {
+          warn_if_hiding(bind->target.value_or(Target()));
+        }
+      });
+    }
     visit(function_.outputs);
   }
 
  private:
   const std::string& name_of(int slot) const { return function_.names.names()[slot]; }
-
-  void visit(const Block& block) {
-    for (const Statement& statement : block) {
-      match(
-          statement.form,
-          [&](const syntax::Bind& bind) {
-            visit(bind.value);
-            warn_if_hiding(bind.target.value_or(Target()));
-          },
-          [&](const syntax::For& loop) {
-            visit(loop.items);
-            visit(loop.body);
-          },
-          [&](const syntax::If& choice) {
-            visit(choice.condition);
-            visit(choice.then_block);
-            visit(choice.else_block);
-          },
-          [&](const syntax::While& loop) {
-            visit(loop.condition);
-            visit(loop.body);
-          });
-    }
-  }
 
   void warn_if_hiding(const Target& target) {
     for (int slot : slots_of(target)) {
@@ -68,48 +50,21 @@ class NameChecker {
     }
   }
 
-  void visit_parts(std::initializer_list<ExpressionPtr> parts) {
-    for (const ExpressionPtr& part : parts) {
-      if (part) {
-        visit(*part);
-      }
-    }
-  }
-
   void visit(const Expression& expression, bool is_called = false) {
-    match(
-        expression.form,
-        [&](const syntax::Name& name) {
-          if (!bound_.contains(name.slot) && !interpreter_.find_global(name_of(name.slot))) {
-            const auto locals = each(bound_, [&](int slot) { return name_of(slot); });
-            fail_at(expression.span,
-                    interpreter_.unknown_name(name_of(name.slot), is_called, locals));
-          }
-        },
-        [&](const syntax::Tuple& tuple) { visit(tuple.items); },
-        [&](const syntax::Starred& starred) { visit(*starred.operand); },
-        [&](const syntax::Unary& unary) { visit(*unary.operand); },
-        [&](const syntax::Chain& chain) { visit(chain.operands); },
-        [&](const syntax::Conditional& choice) {
-          visit_parts({choice.condition, choice.if_true, choice.if_false});
-        },
-        [&](const syntax::Comprehension& comprehension) { visit_comprehension(comprehension); },
-        [&](const syntax::Call& call) {
-          visit(*call.callee, true);
-          visit(call.arguments);
-          for (const Named<ExpressionPtr>& keyword : call.keywords) {
-            visit(*keyword.value);
-          }
-        },
-        [&](const syntax::Attribute& attribute) { visit(*attribute.object); },
-        [&](const syntax::Index& index) {
-          visit(*index.object);
-          visit(index.subscripts);
-        },
-        [&](const syntax::Slice& slice) {
-          visit_parts({slice.start, slice.stop, slice.step});
-        },
-        [](const auto&) {});
+    const auto* name = std::get_if<syntax::Name>(&expression.form);
+    if (name != nullptr && !bound_.contains(name->slot) &&
+        !interpreter_.find_global(name_of(name->slot))) {
+      const auto locals = each(bound_, [&](int slot) { return name_of(slot); });
+      fail_at(expression.span, interpreter_.unknown_name(name_of(name->slot), is_called, locals));
+    }
+    if (const auto* comprehension = std::get_if<syntax::Comprehension>(&expression.form)) {
+      visit_comprehension(*comprehension);
+      return;
+    }
+    const auto* call = std::get_if<syntax::Call>(&expression.form);
+    for (const Expression* part : parts_of(expression)) {
+      visit(*part, call != nullptr && part == call->callee.get());
+    }
   }
 
   void visit_comprehension(const syntax::Comprehension& comprehension) {

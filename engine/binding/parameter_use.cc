@@ -4,7 +4,7 @@
 
 #include "format/number.h"
 #include "format/syntax_walk.h"
-#include "kernels/tensor/overloaded.h"
+#include "kernels/tensor/lists.h"
 
 namespace graphrun {
 namespace {
@@ -16,14 +16,15 @@ std::string first_part(const std::string& name) {
 // Finds the names of a function that are bound wherever they are read.
 class LocalFinder {
  public:
-  explicit LocalFinder(Function function) {
-    for (const Function::Input& input : function.inputs) {
-      bind({.slot = input.slot});
+  explicit LocalFinder(const Function& function) {
+    bind(each(function.inputs, std::mem_fn(&Function::Input::slot)));
+    for (const Statement& outer : function.body) {
+      for_each_statement(outer, [this](const Statement& statement) {
+        read(expression_of(statement));
+        bind(slots_bound_by(statement));
+      });
     }
-    for (Statement& statement : function.body) {
-      for_each_statement(statement, [this](Statement& inner) { visit(inner); });
-    }
-    for (Expression& output : function.outputs) {
+    for (const Expression& output : function.outputs) {
       read(output);
     }
   }
@@ -31,42 +32,27 @@ class LocalFinder {
   bool is_local(int slot) const { return ever_bound_.contains(slot) && !free_.contains(slot); }
 
  private:
-  void visit(Statement& statement) {
-    match(
-        statement.form,
-        [&](syntax::Bind& binding) {
-          read(binding.value);
-          bind(binding.target.value_or(Target()));
-        },
-        [&](syntax::For& loop) {
-          read(loop.items);
-          bind(loop.target);
-        },
-        [&](auto& conditional) { read(conditional.condition); });
+  void bind(const std::vector<int>& slots) {
+    in_scope_.insert(slots.begin(), slots.end());
+    ever_bound_.insert(slots.begin(), slots.end());
   }
 
-  void bind(const Target& target) {
-    in_scope_.insert(target.slot);
-    ever_bound_.insert(target.slot);
-    for (const Target& member : target.members) {
-      bind(member);
-    }
-  }
-
-  void read(Expression expression) {
+  void read(const Expression& expression) {
     const auto* name = std::get_if<syntax::Name>(&expression.form);
     if (name != nullptr && !in_scope_.contains(name->slot)) {
       free_.insert(name->slot);
     }
     const auto* comprehension = std::get_if<syntax::Comprehension>(&expression.form);
     if (comprehension == nullptr) {
-      for_each_part(expression, [this](Expression& part) { read(part); });
+      for (const Expression* part : parts_of(expression)) {
+        read(*part);
+      }
       return;
     }
     const std::set<int> outside = in_scope_;
     for (const syntax::Comprehension::Clause& clause : comprehension->clauses) {
       read(*clause.items);
-      bind(clause.target);
+      bind(slots_of(clause.target));
       for (const Expression& condition : clause.conditions) {
         read(condition);
       }

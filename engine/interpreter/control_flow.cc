@@ -1,10 +1,10 @@
 #include "engine/interpreter/control_flow.h"
 
-#include "engine/interpreter/bindings.h"
 #include "engine/interpreter/convert.h"
 #include "engine/interpreter/tree.h"
 #include "engine/primitives/branch.h"
 #include "engine/primitives/loop.h"
+#include "format/syntax_walk.h"
 
 namespace graphrun {
 namespace {

@@ -1,10 +1,10 @@
 #include "engine/interpreter/arithmetic.h"
-#include "engine/interpreter/bindings.h"
 #include "engine/interpreter/convert.h"
 #include "engine/interpreter/indexing.h"
 #include "engine/interpreter/interpreter.h"
 #include "engine/primitives/effects.h"
 #include "engine/trace/finally.h"
+#include "format/syntax_walk.h"
 #include "kernels/tensor/overloaded.h"
 
 namespace graphrun {

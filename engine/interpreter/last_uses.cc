@@ -2,7 +2,6 @@
 // one in the set is its last. Where one leaves it in another way, `name = none` is written in.
 #include "engine/interpreter/last_uses.h"
 
-#include "engine/interpreter/bindings.h"
 #include "format/syntax_walk.h"
 #include "kernels/tensor/lists.h"
 
@@ -75,8 +74,7 @@ class LastUses {
       }
       return;
     }
-    std::vector<Expression*> parts;
-    for_each_part(expression, [&](Expression& part) { parts.push_back(&part); });
+    std::vector<Expression*> parts = parts_of(expression);
     if (std::holds_alternative<syntax::Conditional>(expression.form)) {
       Live if_true = live;
       mark(*parts[1], if_true, is_repeated, ending);

@@ -135,7 +135,7 @@ TracedModel::TracedModel(Unfolded unfolded, NamedTensors given, SessionMaker bas
   const Span numbers = span_of_text("<statements>", std::string(values.size(), ' '));
   for (uint32_t index = 0; index < values.size(); ++index) {
     uses.push_back(slot_use(model.main.body[index]));
-    for_each_statement(numbered.main.body[index], [&](Statement& statement) {
+    for_each_statement_to_change(numbered.main.body[index], [&](Statement& statement) {
       statement.span = {numbers.source, index, index};
     });
   }

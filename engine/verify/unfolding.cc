@@ -170,7 +170,9 @@ class Unfolder {
         std::holds_alternative<syntax::Comprehension>(expression.form)) {
       return;
     }
-    for_each_part(expression, [&](Expression& part) { inline_calls(part, item, nesting); });
+    for (Expression* part : parts_of(expression)) {
+      inline_calls(*part, item, nesting);
+    }
     const auto* call = std::get_if<syntax::Call>(&expression.form);
     const Function* callee = call != nullptr ? function_to_inline(*call) : nullptr;
     if (callee == nullptr) {
