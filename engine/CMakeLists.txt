@@ -13,7 +13,7 @@ add_library(graphrun_engine STATIC
   passes/channels_last.cc passes/dead_code.cc passes/epilogues.cc passes/flatten.cc passes/fuse.cc
   passes/fused_group.cc passes/fusion_facts.cc passes/grid.cc passes/pack_weights.cc
   passes/pipeline.cc passes/precompute.cc passes/simplify.cc passes/whole_kernels.cc
-  primitives/assembly.cc primitives/batch.cc primitives/attend.cc primitives/branch.cc primitives/call.cc
+  primitives/assembly.cc primitives/batch.cc primitives/composite.cc primitives/branch.cc primitives/call.cc
   primitives/effects.cc primitives/elementwise.cc primitives/fixed.cc primitives/host.cc
   primitives/indexing.cc primitives/linear.cc primitives/loop.cc primitives/loop_rules.cc
   primitives/products.cc primitives/reductions.cc primitives/sized.cc primitives/views.cc

@@ -1,8 +1,87 @@
 #include "engine/operators/table.h"
-#include "engine/primitives/attend.h"
+#include "engine/primitives/composite.h"
 
 namespace graphrun {
 namespace {
+
+struct AttentionSettings {
+  double scale = 1;
+  bool is_causal = false;
+  bool is_safe = true;
+};
+
+constexpr size_t kMaskOperand = 3;
+
+Array masked_scores(const Arrays& operands, const AttentionSettings& settings) {
+  Array scores = matmul(operands[0], transpose_matrices(operands[1])) * settings.scale;
+  const Shape pairs = part(scores.shape(), scores.rank() - 2);
+  if (operands.size() > kMaskOperand) {
+    const Array& mask = operands[kMaskOperand];
+    scores = mask.dtype() == DType::Bool ? select(mask, scores, -HUGE_VAL) : scores + mask;
+  }
+  if (settings.is_causal) {
+    const Array last_key = iota(DType::Int32, pairs, 0) + (pairs[1] - pairs[0]);
+    scores = select(iota(DType::Int32, pairs, 1) <= last_key, scores, -HUGE_VAL);
+  }
+  return scores;
+}
+
+// If it is safe, a query that sees no key gets zeros, not NaN.
+Array attend_by_parts(const Arrays& operands, const AttentionSettings& settings) {
+  const Array scores = masked_scores(operands, settings);
+  const Axes keys = {scores.rank() - 1};
+  const Array top = reduce_keeping(Op::Max, stop_gradient(scores), keys);
+  const Array is_blind = settings.is_safe ? equal(top, -HUGE_VAL) : scalar(DType::Bool, false);
+  const Array weights = apply(Op::Exp, scores - select(is_blind, 0, top));
+  const Array total = select(is_blind, 1, reduce_keeping(Op::Add, weights, keys));
+  return matmul(weights * (1 / total), operands[2]);
+}
+
+Attention attention_kernel(const Types& operands, const std::vector<Layout>& layouts,
+                           const AttentionSettings& settings) {
+  const Shape& q = operands[0].shape();
+  const Shape& v = operands[2].shape();
+  Attention kernel{.batch = part(q, 0, q.size() - 2),
+                   .queries = q.end()[-2],
+                   .keys = v.end()[-2],
+                   .width = q.back(),
+                   .value_width = v.back(),
+                   .scale = settings.scale,
+                   .is_causal = settings.is_causal,
+                   .is_safe = settings.is_safe,
+                   .q = layouts[0],
+                   .k = layouts[1],
+                   .v = layouts[2]};
+  if (operands.size() > kMaskOperand) {
+    kernel.mask = {operands[kMaskOperand].dtype(), layouts[kMaskOperand]};
+  }
+  return kernel;
+}
+
+CompositeDefinition attention_composite(const AttentionSettings& settings) {
+  return {.text = str("attend scale=", settings.scale, settings.is_causal ? " causal" : "",
+                      settings.is_safe ? "" : " unsafe"),
+          .body = [=](const Arrays& operands) { return attend_by_parts(operands, settings); },
+          .kernel =
+              [=](const Types& operands, const std::vector<Layout>& layouts) {
+                return attention_kernel(operands, layouts, settings);
+              }};
+}
+
+// For q, k, v and perhaps a mask, whose leading axes broadcast.
+Array attend(const Arrays& operands, const AttentionSettings& settings) {
+  const auto is_empty = [](const Array& operand) { return operand.count() == 0; };
+  if (operands[0].dtype() != DType::Float32 || std::ranges::any_of(operands, is_empty)) {
+    return attend_by_parts(operands, settings);
+  }
+  const Shape batch = broadcast_shapes(each(operands, [](const Array& operand) {
+    return Array::unknown(operand.type().with_shape(part(operand.shape(), 0, operand.rank() - 2)));
+  }));
+  const Arrays spread = each(operands, [&](const Array& operand) {
+    return broadcast(operand, joined(batch, part(operand.shape(), operand.rank() - 2)));
+  });
+  return composite(attention_composite(settings), spread);
+}
 
 // With a row for each query and a column for each key.
 Array mask_of(Args a) {

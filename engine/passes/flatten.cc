@@ -1,7 +1,7 @@
 #include "engine/passes/passes.h"
 #include "engine/primitives/assembly.h"
-#include "engine/primitives/attend.h"
 #include "engine/primitives/call.h"
+#include "engine/primitives/composite.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/reductions.h"
 #include "engine/primitives/sources.h"
@@ -19,7 +19,7 @@ class Flattener {
 
   ValueIds write(const Node& node, const ValueIds& inputs, const OriginPtr& outer_origin) {
     const OriginPtr& origin = node.origin ? node.origin : outer_origin;
-    if (const Graph* body = body_to_inline(node, inputs)) {
+    if (const Graph* body = body_to_inline(node)) {
       return walk(*body, inputs, [&](const Node& inner, const ValueIds& operands) {
         return write(inner, operands, origin);
       });
@@ -33,14 +33,13 @@ class Flattener {
  private:
   bool is_empty(ValueId value) const { return writer_.type(value).count() == 0; }
 
-  const Graph* body_to_inline(const Node& node, const ValueIds& inputs) const {
+  const Graph* body_to_inline(const Node& node) const {
     if (const Call* call = node.as<Call>()) {
       return inlines_operators_ || !call->is_operator() ? &call->body().graph() : nullptr;
     }
-    const auto* attend = node.as<Attend>();
-    return attend != nullptr && !device_.prefers(attend->form(writer_.graph().types_of(inputs)))
-               ? &attend->spelled_out()
-               : nullptr;
+    const auto* composite = node.as<Composite>();
+    return composite != nullptr && !device_.prefers(composite->kernel()) ? &composite->body()
+                                                                         : nullptr;
   }
 
   ValueId write_simple(const PrimitivePtr& primitive, ValueIds inputs, const OriginPtr& origin) {

@@ -13,7 +13,7 @@ struct Compilation {
 };
 
 // Inlines calls, and removes what the device does not know: empty tensors, StopGradient, Concat,
-// and perhaps Attend.
+// and the composites that it has no kernel for.
 Graph flatten(Graph&& graph, const Compilation& compilation);
 
 // Gives convolutions their channels last, where the device prefers that, and keeps them so through

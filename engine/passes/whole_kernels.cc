@@ -1,6 +1,6 @@
 #include "engine/passes/whole_kernels.h"
 
-#include "engine/primitives/attend.h"
+#include "engine/primitives/composite.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/products.h"
@@ -23,8 +23,8 @@ class KernelDescriber {
     if (const auto* convolve = node_.as<Convolve>()) {
       return PlannedKernel{convolve->form(), node_.inputs, node_.outputs};
     }
-    if (const auto* attend = node_.as<Attend>()) {
-      return attention(*attend);
+    if (const auto* composite = node_.as<Composite>()) {
+      return taken_whole(*composite);
     }
     if (const auto* into = node_.as<ScatterInto>()) {
       return scatter(*into);
@@ -84,19 +84,15 @@ class KernelDescriber {
     return {plain, {a.base, b.base}, node_.outputs};
   }
 
-  PlannedKernel attention(const Attend& attend) const {
-    Attention kernel = attend.form(graph_.types_of(node_.inputs));
-    std::vector<Layout*> layouts = {&kernel.q, &kernel.k, &kernel.v};
-    if (kernel.mask) {
-      layouts.push_back(&kernel.mask->layout);
-    }
+  PlannedKernel taken_whole(const Composite& composite) const {
     ValueIds inputs;
-    for (Layout* layout : layouts) {
-      const Backing operand = backing(inputs.size());
-      *layout = operand.layout;
+    std::vector<Layout> layouts;
+    for (size_t input = 0; input < node_.inputs.size(); ++input) {
+      const Backing operand = backing(input);
       inputs.push_back(operand.base);
+      layouts.push_back(operand.layout);
     }
-    return {kernel, inputs, node_.outputs};
+    return {composite.kernel(layouts), inputs, node_.outputs};
   }
 
   PlannedKernel scatter(const ScatterInto& into) const {
