@@ -14,7 +14,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(GRAPHRUN_TESTS "Build the tests (needs Catch2)" OFF)
-option(GRAPHRUN_UNITY "Compile a folder at a time; turn it off to rebuild single files" ON)
+option(GRAPHRUN_UNITY "Compile each library as one file; turn it off to rebuild single files" ON)
 option(GRAPHRUN_WERROR "Treat compiler warnings as errors" OFF)
 set(GRAPHRUN_SANITIZE "" CACHE STRING "address (with undefined behaviour), thread, or nothing")
 
@@ -42,25 +42,52 @@ if(GRAPHRUN_TESTS)
   find_package(Catch2 REQUIRED)
 endif()
 
-# Compiles a target's sources folder by folder. They share most of their headers and templates,
-# so this is several times faster; the price is that a folder's private names must be distinct.
-function(graphrun_unity target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GRAPHRUN_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    get_filename_component(folder ${source} DIRECTORY)
-    string(MAKE_C_IDENTIFIER "folder_${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+# graphrun_sources(VARIABLE FOLDER...) lists the sources of these folders, and
+# graphrun_test_sources their tests.
+function(graphrun_sources variable)
+  list(TRANSFORM ARGN APPEND /*.cc OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+  set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# graphrun_test(NAME SOURCES files... LIBRARIES targets...) adds one Catch2 program to CTest.
+function(graphrun_test_sources variable)
+  list(TRANSFORM ARGN APPEND /*_test.cc OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Compiles a target as one file. Its sources share most of their headers and templates, so this is
+# several times faster; the price is that their private names must be distinct.
+function(graphrun_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GRAPHRUN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# graphrun_library(NAME FOLDERS folders... LIBRARIES targets... [COLD]) builds the folders as one
+# file. COLD is for code that runs once a command or once a model, and compiles faster less optimised.
+function(graphrun_library name)
+  cmake_parse_arguments(ARG COLD "" "FOLDERS;LIBRARIES" ${ARGN})
+  graphrun_sources(sources ${ARG_FOLDERS})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARG_LIBRARIES})
+  graphrun_unity(${name})
+  if(ARG_COLD)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
+# graphrun_test(NAME SOURCES files... FOLDERS folders... LIBRARIES targets...) adds one Catch2 program
+# to CTest, of these files and the tests of these folders.
 function(graphrun_test name)
   if(NOT GRAPHRUN_TESTS)
     return()
   endif()
-  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
-  add_executable(${name} ${ARG_SOURCES})
+  cmake_parse_arguments(ARG "" "" "SOURCES;FOLDERS;LIBRARIES" ${ARGN})
+  if(ARG_FOLDERS)
+    graphrun_test_sources(tests ${ARG_FOLDERS})
+  endif()
+  add_executable(${name} ${ARG_SOURCES} ${tests})
+  graphrun_unity(${name})
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} Catch2::Catch2WithMain)
   target_compile_definitions(${name} PRIVATE GRAPHRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test code spends its time in the libraries, and compiles three times faster like this.

@@ -1,35 +1,22 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(graphrun
-  main.cc
-  # The commands.
-  bench.cc check.cc compare.cc devices.cc diff.cc ops.cc run.cc schema.cc show.cc test.cc
-  # Their flags, and the process.
-  command_line.cc configurations.cc flags.cc manual.cc model_options.cc process.cc
-  # What they print and write.
-  charts.cc console.cc escaping.cc graph_folder.cc html_report.cc profile.cc progress.cc
-  row_printer.cc row_report.cc svg.cc table.cc test_report.cc trace.cc value_watcher.cc)
+graphrun_sources(sources . process options reports commands commands/convert commands/train)
+add_executable(graphrun ${sources})
 target_link_libraries(graphrun
-  PRIVATE graphrun_verify graphrun_engine graphrun_devices graphrun_format CLI11::CLI11)
+  PRIVATE graphrun_verify graphrun_train graphrun_devices CLI11::CLI11)
 graphrun_unity(graphrun)
-# CLI11 is slow to compile, and runs once.
-set_source_files_properties(command_line.cc PROPERTIES
+target_compile_options(graphrun PRIVATE $<$<CONFIG:Release>:-O1>)
+# CLI11 is slow to compile.
+set_source_files_properties(options/command_line.cc PROPERTIES
   COMPILE_DEFINITIONS GRAPHRUN_VERSION="${PROJECT_VERSION}"
-  COMPILE_OPTIONS -O1
   SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_subdirectory(convert)
 add_subdirectory(ranks)
-add_subdirectory(train)
 
 if(NOT GRAPHRUN_TESTS)
   return()
 endif()
-graphrun_test(cli_test
-  SOURCES batches_test.cc check_test.cc commands_test.cc compare_test.cc files_test.cc
-          inspection_test.cc limits_test.cc run_test.cc test_test.cc weights_test.cc
-  LIBRARIES graphrun_format)
-graphrun_unity(cli_test)
+graphrun_test(cli_test FOLDERS commands LIBRARIES graphrun_format)
 target_compile_definitions(cli_test PRIVATE
   GRAPHRUN_PROGRAM_DIR="$<TARGET_FILE_DIR:graphrun>"
   GRAPHRUN_HAS_CUDA=$<TARGET_EXISTS:graphrun_cuda>)
@@ -41,7 +28,18 @@ endforeach()
 
 graphrun_script_test(released python3 -B testdata/released/released_test.py)
 
-foreach(guide goldens compare)
+foreach(part Models Transforms Messages)
+  string(TOLOWER ${part} name)
+  graphrun_script_test(convert_${name} python3 -B -m cli.commands.convert.convert_test ${part})
+endforeach()
+graphrun_script_test(convert_onnx_rules python3 -B -m cli.commands.convert.onnx_rules_test)
+
+foreach(part Fitting Resuming Refusals)
+  string(TOLOWER ${part} name)
+  graphrun_script_test(train_${name} python3 -B -m cli.commands.train.train_test ${part})
+endforeach()
+
+foreach(guide goldens compare onnx training)
   graphrun_script_test(guide_${guide} scripts/run-guide docs/${guide}.md)
 endforeach()
 
@@ -49,5 +47,5 @@ endforeach()
 find_program(GRAPHRUN_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 foreach(part Text Drawing Page Schema)
   string(TOLOWER ${part} name)
-  graphrun_script_test(reports_${name} ${GRAPHRUN_SYSTEM_PYTHON} cli/reports_test.py ${part})
+  graphrun_script_test(reports_${name} ${GRAPHRUN_SYSTEM_PYTHON} cli/reports/reports_test.py ${part})
 endforeach()

@@ -1,13 +1,13 @@
 #include <new>
 #include <system_error>
 
-#include "cli/command_line.h"
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/process.h"
+#include "cli/commands/commands.h"
+#include "cli/options/command_line.h"
+#include "cli/process/console.h"
+#include "cli/process/process.h"
 #include "cli/ranks/launcher.h"
-#include "format/mapped_files.h"
-#include "kernels/tensor/error.h"
+#include "format/files/mapped_files.h"
+#include "kernels/support/error.h"
 
 namespace graphrun::cli {
 namespace {

@@ -1,16 +1,14 @@
 find_package(Eigen3 3.3 REQUIRED NO_MODULE)
 
 # Tensors and the kernel descriptions: all that format/ and engine/ may use.
-add_library(graphrun_tensor STATIC
-  tensor/dtype.cc tensor/machine.cc tensor/memory.cc tensor/scalar.cc tensor/shape.cc
-  tensor/tensor.cc tensor/text.cc
-  buffer_pool.cc kernel.cc op.cc program.cc)
+graphrun_library(graphrun_tensor FOLDERS support tensor device)
+graphrun_test(kernels_test FOLDERS tensor device LIBRARIES graphrun_tensor)
 
-add_library(graphrun_ref STATIC ref/products.cc ref/program.cc ref/ref_device.cc ref/sequences.cc)
-target_link_libraries(graphrun_ref PUBLIC graphrun_tensor PRIVATE Eigen3::Eigen)
+graphrun_library(graphrun_ref FOLDERS ref LIBRARIES graphrun_tensor)
+target_link_libraries(graphrun_ref PRIVATE Eigen3::Eigen)
 
 if(GRAPHRUN_TESTS)
-  add_library(graphrun_kernel_samples STATIC sample_kernels.cc sample_programs.cc)
+  add_library(graphrun_kernel_samples STATIC testing/sample_kernels.cc testing/sample_programs.cc)
   target_link_libraries(graphrun_kernel_samples PUBLIC graphrun_ref)
 endif()
 

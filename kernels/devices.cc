@@ -6,7 +6,7 @@
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/cuda/loader.h"
 #include "kernels/ref/ref_device.h"
-#include "kernels/tensor/machine.h"
+#include "kernels/support/host_limits.h"
 
 namespace graphrun {
 namespace {

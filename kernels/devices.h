@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 namespace graphrun {
 
@@ -15,9 +15,5 @@ namespace graphrun {
 std::shared_ptr<Device> open_device(std::string_view name, const DeviceOptions& options = {});
 
 std::vector<DeviceStatus> list_devices();
-
-// Compiles a kernel for a GPU architecture such as "sm_90", which needs no GPU. Returns the CUDA
-// source, which is empty if a library does the work.
-std::string compile_for_cuda(const Kernel& kernel, const std::string& architecture);
 
 }  // namespace graphrun

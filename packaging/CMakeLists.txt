@@ -23,7 +23,7 @@ install_printed(share/bash-completion/completions/graphrun "--completion bash")
 install_printed(share/zsh/vendor-completions/_graphrun "--completion zsh")
 install_printed(share/zsh/site-functions/_graphrun "--completion zsh")
 
-install(FILES ${PROJECT_SOURCE_DIR}/format/model.schema.json DESTINATION share/graphrun)
+install(FILES ${PROJECT_SOURCE_DIR}/format/model/model.schema.json DESTINATION share/graphrun)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/graphrun)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/graphrun)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/graphrun)

@@ -1,5 +1,5 @@
 target_sources(graphrun PRIVATE launcher.cc)
-target_link_libraries(graphrun PRIVATE graphrun_ranks ${CMAKE_DL_LIBS})
+target_link_libraries(graphrun PRIVATE ${CMAKE_DL_LIBS})
 
 option(GRAPHRUN_MPI "Build the MPI module if MPI is found" ON)
 if(GRAPHRUN_MPI)

@@ -9,12 +9,12 @@
 #include <cstdlib>
 #include <utility>
 
-#include "cli/console.h"
-#include "cli/model_options.h"
+#include "cli/options/model_options.h"
+#include "cli/process/console.h"
 #include "cli/ranks/job.h"
-#include "engine/ranks/packing.h"
-#include "kernels/module_file.h"
-#include "kernels/tensor/machine.h"
+#include "engine/ranks/serialising.h"
+#include "kernels/support/host_limits.h"
+#include "kernels/support/module_file.h"
 
 namespace graphrun::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
+#include "cli/options/command.h"
 #include "engine/ranks/ranks.h"
 #include "kernels/devices.h"
 

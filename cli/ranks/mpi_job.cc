@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "cli/ranks/job.h"
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun::cli {
 namespace {

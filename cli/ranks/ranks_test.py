@@ -9,7 +9,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from cli.train.testing import DENSE, ROOT, STATEFUL, InFolder, json_lines, main
+from cli.testing.in_folder import DENSE, ROOT, STATEFUL, InFolder, json_lines, main
 
 PROGRAM = Path(shutil.which("graphrun") or "graphrun")
 HAS_MPI = shutil.which("mpirun") and (PROGRAM.parent / "libgraphrun_mpi.so").exists()

@@ -1,6 +1,6 @@
 #include "engine/binding/names.h"
 
-#include "format/syntax_walk.h"
+#include "format/syntax/syntax_walk.h"
 
 namespace graphrun {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "format/number.h"
-#include "format/syntax_walk.h"
-#include "kernels/tensor/lists.h"
+#include "format/syntax/syntax_walk.h"
+#include "format/text/number.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

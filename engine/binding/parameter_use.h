@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "format/model.h"
+#include "format/model/model.h"
 
 namespace graphrun {
 

@@ -4,7 +4,7 @@
 
 #include "engine/binding/stored_weights.h"
 #include "engine/runtime/runtime.h"
-#include "format/tensor_file.h"
+#include "format/tensors/tensor_file.h"
 
 namespace graphrun {
 namespace {

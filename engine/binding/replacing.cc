@@ -1,7 +1,7 @@
 #include "engine/binding/replacing.h"
 
 #include "engine/binding/stored_weights.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 

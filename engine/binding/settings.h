@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "format/model.h"
-#include "format/weights.h"
+#include "format/model/model.h"
+#include "format/tensors/weights.h"
 
 namespace graphrun {
 

@@ -1,7 +1,7 @@
 #include "engine/binding/sizes.h"
 
-#include "engine/interpreter/convert.h"
 #include "engine/runtime/runtime.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/binding/weights_advice.h"
-#include "format/natural_order.h"
-#include "kernels/tensor/lists.h"
+#include "format/text/natural_order.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/binding/stored_weights.h"
 
-#include "format/testing.h"
+#include "format/testing/scratch_folder.h"
 
 namespace graphrun {
 namespace {

@@ -4,8 +4,8 @@
 #include <cctype>
 #include <map>
 
-#include "format/weights.h"
-#include "kernels/tensor/lists.h"
+#include "format/tensors/weights.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "format/source.h"
+#include "format/text/source.h"
 
 namespace graphrun {
 

@@ -1,7 +1,7 @@
 #include "engine/graph/primitive.h"
 
-#include "kernels/tensor/lists.h"
-#include "kernels/tensor/text.h"
+#include "kernels/support/lists.h"
+#include "kernels/support/text.h"
 
 namespace graphrun {
 

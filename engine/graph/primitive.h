@@ -8,7 +8,7 @@
 #include <typeinfo>
 #include <vector>
 
-#include "engine/trace/array.h"
+#include "engine/graph/array.h"
 
 namespace graphrun {
 

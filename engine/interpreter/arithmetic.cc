@@ -1,9 +1,9 @@
 #include "engine/interpreter/arithmetic.h"
 
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/interpreter.h"
-#include "engine/interpreter/tree.h"
 #include "engine/operators/table.h"
+#include "engine/values/convert.h"
+#include "engine/values/tree.h"
 
 namespace graphrun {
 namespace {

@@ -1,7 +1,7 @@
 // The operator signs of the language: Python's on plain values, and operators on tensors.
 #pragma once
 
-#include "engine/interpreter/value.h"
+#include "engine/values/value.h"
 
 namespace graphrun {
 

@@ -1,8 +1,8 @@
 #include "engine/interpreter/builtins.h"
 
 #include "engine/interpreter/arithmetic.h"
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/interpreter.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

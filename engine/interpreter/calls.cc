@@ -1,7 +1,7 @@
 // Calls of functions, plain and through jit.
 #include "engine/interpreter/interpreter.h"
 #include "engine/operators/table.h"
-#include "engine/trace/finally.h"
+#include "kernels/support/finally.h"
 
 namespace graphrun {
 namespace {

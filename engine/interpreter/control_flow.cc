@@ -1,10 +1,10 @@
 #include "engine/interpreter/control_flow.h"
 
-#include "engine/interpreter/convert.h"
-#include "engine/interpreter/tree.h"
-#include "engine/primitives/branch.h"
-#include "engine/primitives/loop.h"
-#include "format/syntax_walk.h"
+#include "engine/bodies/branch.h"
+#include "engine/bodies/loop.h"
+#include "engine/values/convert.h"
+#include "engine/values/tree.h"
+#include "format/syntax/syntax_walk.h"
 
 namespace graphrun {
 namespace {

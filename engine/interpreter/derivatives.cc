@@ -3,11 +3,11 @@
 #include <set>
 
 #include "engine/interpreter/builtins.h"
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/interpreter.h"
-#include "engine/interpreter/tree.h"
-#include "engine/transforms/tangents.h"
+#include "engine/primitives/tangents.h"
 #include "engine/transforms/tape.h"
+#include "engine/values/convert.h"
+#include "engine/values/tree.h"
 
 namespace graphrun {
 namespace {

@@ -1,11 +1,11 @@
 #include "engine/interpreter/arithmetic.h"
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/indexing.h"
 #include "engine/interpreter/interpreter.h"
 #include "engine/primitives/effects.h"
-#include "engine/trace/finally.h"
-#include "format/syntax_walk.h"
-#include "kernels/tensor/overloaded.h"
+#include "engine/values/convert.h"
+#include "format/syntax/syntax_walk.h"
+#include "kernels/support/finally.h"
+#include "kernels/support/overloaded.h"
 
 namespace graphrun {
 

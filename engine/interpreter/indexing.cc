@@ -1,8 +1,8 @@
 #include "engine/interpreter/indexing.h"
 
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/interpreter.h"
-#include "engine/interpreter/tree.h"
+#include "engine/values/convert.h"
+#include "engine/values/tree.h"
 
 namespace graphrun {
 namespace {

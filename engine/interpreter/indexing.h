@@ -1,8 +1,8 @@
 // `x[...]` and `x.name`.
 #pragma once
 
-#include "engine/interpreter/value.h"
 #include "engine/operators/slicing.h"
+#include "engine/values/value.h"
 
 namespace graphrun {
 

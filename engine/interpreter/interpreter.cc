@@ -2,9 +2,9 @@
 #include "engine/interpreter/interpreter.h"
 
 #include "engine/interpreter/builtins.h"
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/last_uses.h"
 #include "engine/operators/table.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <unordered_map>
 
-#include "engine/interpreter/group.h"
 #include "engine/operators/calls.h"
+#include "engine/values/group.h"
 
 namespace graphrun {
 

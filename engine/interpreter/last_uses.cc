@@ -2,8 +2,8 @@
 // one in the set is its last. Where one leaves it in another way, `name = none` is written in.
 #include "engine/interpreter/last_uses.h"
 
-#include "format/syntax_walk.h"
-#include "kernels/tensor/lists.h"
+#include "format/syntax/syntax_walk.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

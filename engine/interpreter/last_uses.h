@@ -1,6 +1,6 @@
 #pragma once
 
-#include "format/model.h"
+#include "format/model/model.h"
 
 namespace graphrun {
 

@@ -1,10 +1,10 @@
 // vmap, scan and jit.
+#include "engine/bodies/loop.h"
 #include "engine/interpreter/builtins.h"
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/interpreter.h"
-#include "engine/interpreter/tree.h"
-#include "engine/primitives/loop.h"
 #include "engine/transforms/batching.h"
+#include "engine/values/convert.h"
+#include "engine/values/tree.h"
 
 namespace graphrun {
 namespace {

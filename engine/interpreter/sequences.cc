@@ -1,8 +1,8 @@
 // What `for`, `len`, `*` and unpacking can walk.
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/indexing.h"
 #include "engine/interpreter/interpreter.h"
-#include "kernels/tensor/overloaded.h"
+#include "engine/values/convert.h"
+#include "kernels/support/overloaded.h"
 
 namespace graphrun {
 

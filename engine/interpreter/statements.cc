@@ -1,10 +1,10 @@
 // Runs statements, within the limits on their number and depth.
 #include "engine/interpreter/control_flow.h"
-#include "engine/interpreter/convert.h"
 #include "engine/interpreter/interpreter.h"
 #include "engine/runtime/runtime.h"
-#include "engine/trace/finally.h"
-#include "kernels/tensor/overloaded.h"
+#include "engine/values/convert.h"
+#include "kernels/support/finally.h"
+#include "kernels/support/overloaded.h"
 
 namespace graphrun {
 namespace {

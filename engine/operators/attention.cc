@@ -1,5 +1,5 @@
+#include "engine/bodies/composite.h"
 #include "engine/operators/table.h"
-#include "engine/primitives/composite.h"
 
 namespace graphrun {
 namespace {

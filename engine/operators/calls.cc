@@ -1,7 +1,7 @@
 #include "engine/operators/calls.h"
 
-#include "engine/interpreter/convert.h"
-#include "engine/interpreter/tree.h"
+#include "engine/values/convert.h"
+#include "engine/values/tree.h"
 
 namespace graphrun {
 namespace {

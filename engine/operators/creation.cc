@@ -1,8 +1,8 @@
 #include <numbers>
 
-#include "engine/interpreter/convert.h"
 #include "engine/operators/table.h"
-#include "engine/trace/random.h"
+#include "engine/primitives/random.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

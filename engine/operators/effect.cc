@@ -1,7 +1,7 @@
-#include "engine/interpreter/convert.h"
 #include "engine/operators/table.h"
 #include "engine/primitives/effects.h"
 #include "engine/runtime/runtime.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <map>
 
-#include "engine/trace/maths.h"
-#include "kernels/tensor/error.h"
+#include "engine/primitives/maths.h"
+#include "kernels/support/error.h"
 
 namespace graphrun {
 namespace {

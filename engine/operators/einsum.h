@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/trace/array.h"
+#include "engine/graph/array.h"
 
 namespace graphrun {
 

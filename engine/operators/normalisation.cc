@@ -1,6 +1,6 @@
-#include "engine/interpreter/convert.h"
-#include "engine/interpreter/tree.h"
 #include "engine/operators/table.h"
+#include "engine/values/convert.h"
+#include "engine/values/tree.h"
 
 namespace graphrun {
 namespace {

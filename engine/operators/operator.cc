@@ -1,9 +1,9 @@
 #include "engine/operators/operator.h"
 
-#include "engine/interpreter/convert.h"
 #include "engine/operators/calls.h"
 #include "engine/operators/table.h"
 #include "engine/runtime/runtime.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/interpreter/call_cache.h"
-#include "engine/interpreter/operator.h"
-#include "engine/interpreter/signature.h"
-#include "engine/trace/maths.h"
+#include "engine/primitives/maths.h"
+#include "engine/values/call_cache.h"
+#include "engine/values/operator.h"
+#include "engine/values/signature.h"
 
 namespace graphrun {
 

@@ -1,8 +1,8 @@
 // Pooling on [batch, channels, one to three spatial axes].
+#include "engine/graph/sources.h"
 #include "engine/operators/sliding.h"
 #include "engine/operators/table.h"
 #include "engine/primitives/reductions.h"
-#include "engine/primitives/sources.h"
 
 namespace graphrun {
 namespace {

@@ -1,6 +1,6 @@
 // One layer in one direction, on [time, batch, features], with PyTorch's weights.
+#include "engine/bodies/loop.h"
 #include "engine/operators/table.h"
-#include "engine/primitives/loop.h"
 
 namespace graphrun {
 namespace {

@@ -1,6 +1,6 @@
 // Resize works along one axis at a time: each new element is a weighted sum of a few old ones.
-#include "engine/interpreter/convert.h"
 #include "engine/operators/table.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

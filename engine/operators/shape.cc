@@ -1,6 +1,6 @@
-#include "engine/interpreter/convert.h"
 #include "engine/operators/slicing.h"
 #include "engine/operators/table.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun {
 

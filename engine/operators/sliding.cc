@@ -1,6 +1,6 @@
 #include "engine/operators/sliding.h"
 
-#include "format/unicode.h"
+#include "format/text/unicode.h"
 
 namespace graphrun {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/maths.h"
+#include "engine/primitives/maths.h"
 
 namespace graphrun {
 

@@ -1,6 +1,6 @@
 #include "engine/operators/table.h"
 
-#include "engine/catalog.h"
+#include "engine/operators/catalog.h"
 
 namespace graphrun {
 

@@ -1,7 +1,7 @@
 #include <numbers>
 
-#include "engine/interpreter/convert.h"
 #include "engine/operators/table.h"
+#include "engine/values/convert.h"
 
 namespace graphrun {
 namespace {

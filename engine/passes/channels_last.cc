@@ -2,14 +2,14 @@
 // order of axes let the second one pass, until it meets the first of the next convolution.
 #include <unordered_map>
 
+#include "engine/graph/sources.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/products.h"
 #include "engine/primitives/reductions.h"
-#include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 namespace graphrun {
 namespace {

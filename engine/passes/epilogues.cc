@@ -1,9 +1,9 @@
+#include "engine/graph/sources.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/kernel_node.h"
-#include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
-#include "kernels/device.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/device/device.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

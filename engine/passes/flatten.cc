@@ -1,13 +1,13 @@
+#include "engine/bodies/call.h"
+#include "engine/bodies/composite.h"
+#include "engine/graph/sources.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/assembly.h"
-#include "engine/primitives/call.h"
-#include "engine/primitives/composite.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/reductions.h"
-#include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
-#include "kernels/device.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/device/device.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

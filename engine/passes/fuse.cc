@@ -3,6 +3,7 @@
 // A kernel runs where its last node stood, which keeps the order sound without any search.
 #include <deque>
 
+#include "engine/graph/sources.h"
 #include "engine/passes/fused_group.h"
 #include "engine/passes/whole_kernels.h"
 #include "engine/primitives/assembly.h"
@@ -11,9 +12,8 @@
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/kernel_node.h"
 #include "engine/primitives/reductions.h"
-#include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -1,12 +1,12 @@
 #include "engine/passes/fused_group.h"
 
+#include "engine/graph/sources.h"
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/reductions.h"
-#include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 

@@ -6,7 +6,7 @@
 
 #include "engine/passes/fusion_facts.h"
 #include "engine/passes/passes.h"
-#include "kernels/kernel.h"
+#include "kernels/device/kernel.h"
 
 namespace graphrun {
 

@@ -2,11 +2,11 @@
 
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
-#include "engine/primitives/host.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/reductions.h"
 #include "engine/primitives/views.h"
-#include "kernels/tensor/lists.h"
+#include "engine/runtime/host.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

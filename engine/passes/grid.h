@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/program.h"
+#include "kernels/device/program.h"
 
 namespace graphrun {
 

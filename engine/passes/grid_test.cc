@@ -1,7 +1,7 @@
 #include "engine/passes/grid.h"
 
-#include "kernels/sample_dice.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/matchers.h"
+#include "kernels/testing/sample_dice.h"
 
 namespace graphrun {
 namespace {

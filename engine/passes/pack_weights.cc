@@ -1,8 +1,8 @@
-#include "engine/passes/dead_code.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/fixed.h"
 #include "engine/primitives/kernel_node.h"
 #include "engine/primitives/views.h"
+#include "engine/runtime/dead_code.h"
 #include "engine/runtime/runtime.h"
 
 namespace graphrun {

@@ -1,8 +1,8 @@
 // The one list of passes.
 #include "engine/passes/pipeline.h"
 
-#include "engine/passes/dead_code.h"
 #include "engine/passes/passes.h"
+#include "engine/runtime/dead_code.h"
 
 namespace graphrun {
 namespace {

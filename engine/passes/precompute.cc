@@ -2,13 +2,13 @@
 // A result that is fixed as a whole is still computed in each step: that is the model's work.
 #include <set>
 
-#include "engine/passes/dead_code.h"
+#include "engine/graph/sources.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/fixed.h"
 #include "engine/primitives/products.h"
-#include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
+#include "engine/runtime/dead_code.h"
 #include "engine/runtime/runtime.h"
 
 namespace graphrun {

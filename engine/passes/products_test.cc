@@ -1,6 +1,6 @@
 // What the passes around products save. Random networks check their values.
 #include "engine/testing/testing.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/matchers.h"
 
 namespace graphrun {
 namespace {

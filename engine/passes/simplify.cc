@@ -3,15 +3,15 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "engine/graph/sources.h"
 #include "engine/passes/passes.h"
 #include "engine/primitives/assembly.h"
 #include "engine/primitives/elementwise.h"
-#include "engine/primitives/host.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/products.h"
-#include "engine/primitives/sources.h"
 #include "engine/primitives/views.h"
-#include "kernels/tensor/lists.h"
+#include "engine/runtime/host.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -1,11 +1,11 @@
 #include "engine/passes/whole_kernels.h"
 
-#include "engine/primitives/composite.h"
+#include "engine/bodies/composite.h"
 #include "engine/primitives/elementwise.h"
 #include "engine/primitives/indexing.h"
 #include "engine/primitives/products.h"
 #include "engine/primitives/reductions.h"
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 namespace graphrun {
 namespace {

@@ -1,9 +1,9 @@
 #include "engine/primitives/assembly.h"
 
 #include "engine/primitives/batch.h"
+#include "engine/primitives/tangents.h"
 #include "engine/primitives/views.h"
 #include "engine/trace/builder.h"
-#include "engine/transforms/tangents.h"
 
 namespace graphrun {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/primitives/linear.h"
-#include "engine/trace/shaping.h"
+#include "engine/primitives/shaping.h"
 
 namespace graphrun {
 

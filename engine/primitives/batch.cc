@@ -1,6 +1,6 @@
 #include "engine/primitives/batch.h"
 
-#include "engine/trace/shaping.h"
+#include "engine/primitives/shaping.h"
 
 namespace graphrun {
 

@@ -1,9 +1,9 @@
 #include "engine/primitives/effects.h"
 
 #include "engine/primitives/batch.h"
+#include "engine/primitives/maths.h"
 #include "engine/runtime/runtime.h"
-#include "engine/trace/maths.h"
-#include "format/print.h"
+#include "format/document/print.h"
 
 namespace graphrun {
 namespace {

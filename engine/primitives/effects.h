@@ -1,7 +1,7 @@
 // Primitives that happen once and in order, whether or not their results are used.
 #pragma once
 
-#include "engine/primitives/host.h"
+#include "engine/runtime/host.h"
 
 namespace graphrun {
 

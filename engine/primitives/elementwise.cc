@@ -3,10 +3,10 @@
 #include <numbers>
 
 #include "engine/primitives/batch.h"
+#include "engine/primitives/maths.h"
+#include "engine/primitives/tangents.h"
 #include "engine/trace/builder.h"
-#include "engine/trace/maths.h"
-#include "engine/transforms/tangents.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

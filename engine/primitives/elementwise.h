@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/graph/primitive.h"
-#include "kernels/op.h"
+#include "kernels/device/op.h"
 
 namespace graphrun {
 

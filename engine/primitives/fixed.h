@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/primitives/host.h"
+#include "engine/runtime/host.h"
 #include "engine/trace/builder.h"
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 namespace graphrun {
 

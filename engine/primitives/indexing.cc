@@ -1,8 +1,8 @@
 #include "engine/primitives/indexing.h"
 
 #include "engine/primitives/batch.h"
+#include "engine/primitives/maths.h"
 #include "engine/trace/builder.h"
-#include "engine/trace/maths.h"
 
 namespace graphrun {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/graph/primitive.h"
-#include "kernels/kernel.h"
+#include "kernels/device/kernel.h"
 
 namespace graphrun {
 

@@ -1,8 +1,8 @@
 #include "engine/primitives/linear.h"
 
 #include "engine/primitives/batch.h"
+#include "engine/primitives/shaping.h"
 #include "engine/trace/builder.h"
-#include "engine/trace/shaping.h"
 
 namespace graphrun {
 

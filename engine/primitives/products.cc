@@ -1,9 +1,9 @@
 #include "engine/primitives/products.h"
 
 #include "engine/primitives/batch.h"
+#include "engine/primitives/maths.h"
+#include "engine/primitives/tangents.h"
 #include "engine/trace/builder.h"
-#include "engine/trace/maths.h"
-#include "engine/transforms/tangents.h"
 
 namespace graphrun {
 

@@ -1,7 +1,7 @@
 #include "engine/primitives/reductions.h"
 
+#include "engine/primitives/maths.h"
 #include "engine/trace/builder.h"
-#include "engine/trace/maths.h"
 
 namespace graphrun {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/primitives/linear.h"
-#include "engine/trace/shaping.h"
-#include "kernels/op.h"
+#include "engine/primitives/shaping.h"
+#include "kernels/device/op.h"
 
 namespace graphrun {
 

@@ -1,7 +1,7 @@
 #include "engine/primitives/views.h"
 
-#include "engine/trace/maths.h"
-#include "kernels/tensor/text.h"
+#include "engine/primitives/maths.h"
+#include "kernels/support/text.h"
 
 namespace graphrun {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/primitives/linear.h"
-#include "engine/trace/shaping.h"
-#include "kernels/program.h"
+#include "engine/primitives/shaping.h"
+#include "kernels/device/program.h"
 
 namespace graphrun {
 

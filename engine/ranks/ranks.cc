@@ -1,6 +1,6 @@
 #include "engine/ranks/ranks.h"
 
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun {
 

@@ -4,8 +4,8 @@
 #include <deque>
 #include <functional>
 
-#include "engine/ranks/packing.h"
 #include "engine/ranks/ranks.h"
+#include "engine/ranks/serialising.h"
 
 namespace graphrun {
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <string>
 
-#include "format/source.h"
-#include "kernels/kernel.h"
+#include "format/text/source.h"
+#include "kernels/device/kernel.h"
 #include "kernels/tensor/tensor.h"
 
 namespace graphrun {

@@ -1,6 +1,6 @@
 #include "engine/runtime/runtime.h"
 
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "engine/graph/print.h"
-#include "engine/primitives/host.h"
+#include "engine/runtime/host.h"
 #include "engine/runtime/observers.h"
 #include "engine/runtime/queue.h"
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 namespace graphrun {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "engine/session.h"
-#include "format/model_file.h"
+#include "engine/session/session.h"
+#include "format/loading/model_file.h"
 #include "kernels/devices.h"
 
 namespace graphrun {

@@ -1,9 +1,9 @@
 #include "engine/trace/builder.h"
 
-#include "engine/primitives/sources.h"
+#include "engine/graph/sources.h"
 #include "engine/runtime/runtime.h"
-#include "engine/trace/finally.h"
 #include "engine/trace/recording.h"
+#include "kernels/support/finally.h"
 
 namespace graphrun {
 namespace {

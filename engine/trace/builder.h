@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "engine/graph/graph.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 

@@ -1,6 +1,6 @@
 // Finds the value of a recorded array, by running just the nodes that it follows from.
-#include "engine/passes/dead_code.h"
-#include "engine/primitives/sources.h"
+#include "engine/graph/sources.h"
+#include "engine/runtime/dead_code.h"
 #include "engine/runtime/runtime.h"
 #include "engine/trace/recording.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/ranks/shared_jobs.h"
-#include "format/safetensors.h"
+#include "format/tensors/safetensors.h"
 
 namespace graphrun {
 namespace {

@@ -1,12 +1,12 @@
 // Training on the CUDA back end, without a GPU. The other devices are tested through the program.
 #include "engine/train/trainer.h"
-#include "engine/verify/comparison.h"
-#include "format/arguments.h"
-#include "format/model_file.h"
-#include "format/tensor_file.h"
-#include "kernels/cuda/testing.h"
+#include "format/loading/arguments.h"
+#include "format/loading/model_file.h"
+#include "format/tensors/tensor_file.h"
 #include "kernels/devices.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/tensor/comparison.h"
+#include "kernels/testing/cuda_samples.h"
+#include "kernels/testing/matchers.h"
 
 namespace graphrun {
 namespace {

@@ -4,10 +4,10 @@
 #include <cstring>
 #include <random>
 
-#include "engine/verify/batches.h"
-#include "format/file_format.h"
-#include "format/tensor_file.h"
-#include "kernels/tensor/lists.h"
+#include "engine/session/batches.h"
+#include "format/tensors/file_format.h"
+#include "format/tensors/tensor_file.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

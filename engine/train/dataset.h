@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/verify/configuration.h"
+#include "engine/session/configuration.h"
 
 namespace graphrun {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "engine/ranks/shared_jobs.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/ranks/ranks.h"
-#include "format/model.h"
+#include "format/model/model.h"
 
 namespace graphrun {
 

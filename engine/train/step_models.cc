@@ -1,7 +1,7 @@
 #include "engine/train/step_models.h"
 
-#include "format/model_file.h"
-#include "kernels/tensor/lists.h"
+#include "format/loading/model_file.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "format/model.h"
+#include "format/model/model.h"
 
 namespace graphrun {
 

@@ -4,7 +4,7 @@
 
 #include "engine/ranks/shared_jobs.h"
 #include "engine/train/suspect_rows.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/transforms/batching.h"
 
-#include "engine/trace/maths.h"
-#include "engine/trace/random.h"
+#include "engine/primitives/maths.h"
+#include "engine/primitives/random.h"
 
 namespace graphrun {
 

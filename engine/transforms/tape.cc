@@ -1,9 +1,9 @@
 #include "engine/transforms/tape.h"
 
+#include "engine/primitives/shaping.h"
+#include "engine/primitives/tangents.h"
 #include "engine/primitives/views.h"
 #include "engine/trace/builder.h"
-#include "engine/trace/shaping.h"
-#include "engine/transforms/tangents.h"
 
 namespace graphrun {
 namespace {

@@ -2,12 +2,11 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(HIGHWAY REQUIRED libhwy>=1.0)
 
-set(vector_sources machine.cc machine_pairs.cc staging.cc vector_math.cc)
-set(loop_sources array_loops.cc scatter.cc sequences.cc)
-add_library(graphrun_cpu STATIC
-  ${vector_sources} ${loop_sources}
-  arithmetic.cc assembler.cc cpu_device.cc fused.cc instruction_sets.cc operand_table.cc
-  schedule.cc stages.cc step_facts.cc thread_pool.cc tile_runner.cc traversal.cc)
+set(vector_sources fused/machine.cc fused/machine_pairs.cc fused/staging.cc fused/vector_math.cc)
+set(loop_sources fused/array_loops.cc scatter.cc sequences.cc)
+graphrun_library(graphrun_cpu FOLDERS . base fused)
+# These have options of their own, and the first kind include themselves for each instruction set.
+set_source_files_properties(${vector_sources} ${loop_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(graphrun_cpu PUBLIC graphrun_tensor PRIVATE Threads::Threads)
 # Only Highway's headers: see instruction_sets.h.
 target_include_directories(graphrun_cpu SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIRS})
@@ -33,6 +32,4 @@ endif()
 
 add_subdirectory(products)
 
-graphrun_test(cpu_test
-  SOURCES cpu_device_test.cc fused_test.cc thread_pool_test.cc
-  LIBRARIES graphrun_cpu graphrun_kernel_samples)
+graphrun_test(cpu_test FOLDERS . base fused LIBRARIES graphrun_cpu graphrun_kernel_samples)

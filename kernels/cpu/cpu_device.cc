@@ -1,7 +1,7 @@
 #include "kernels/cpu/cpu_device.h"
 
 #include "kernels/cpu/products/products.h"
-#include "kernels/tensor/overloaded.h"
+#include "kernels/support/overloaded.h"
 
 namespace graphrun {
 namespace {

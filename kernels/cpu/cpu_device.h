@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "kernels/cpu/instruction_sets.h"
-#include "kernels/device.h"
+#include "kernels/cpu/base/instruction_sets.h"
+#include "kernels/device/device.h"
 
 namespace graphrun {
 

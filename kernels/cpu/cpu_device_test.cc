@@ -1,7 +1,7 @@
 #include "kernels/cpu/cpu_device.h"
 
-#include "kernels/sample_kernels.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/matchers.h"
+#include "kernels/testing/sample_kernels.h"
 
 namespace graphrun {
 namespace {

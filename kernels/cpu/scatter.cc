@@ -1,7 +1,7 @@
 // Threads share out the lines that cross the scattered axis, so no two write the same element.
 #include <algorithm>
 
-#include "kernels/cpu/kernels.h"
+#include "kernels/cpu/base/kernels.h"
 
 namespace graphrun::cpu {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/cpu/dispatch.h"
-#include "kernels/cpu/kernels.h"
+#include "kernels/cpu/base/dispatch.h"
+#include "kernels/cpu/base/kernels.h"
 
 namespace graphrun::cpu {
 namespace {

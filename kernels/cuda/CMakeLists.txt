@@ -30,6 +30,8 @@ add_library(graphrun_cuda_device STATIC
   api.cc blas.cc compiler.cc context.cc cuda_device.cc disk_cache.cc driver.cc function_store.cc
   graph_cache.cc recipe_executable.cc)
 graphrun_unity(graphrun_cuda_device)
+# It writes text and calls the driver.
+target_compile_options(graphrun_cuda_device PRIVATE $<$<CONFIG:Release>:-O1>)
 target_sources(graphrun_cuda_device PRIVATE $<IF:$<BOOL:${CUDNN_INCLUDE_DIR}>,dnn.cc,no_dnn.cc>)
 target_include_directories(graphrun_cuda_device SYSTEM PUBLIC
   ${CUDAToolkit_INCLUDE_DIRS} $<$<BOOL:${CUDNN_INCLUDE_DIR}>:${CUDNN_INCLUDE_DIR}>)
@@ -47,22 +49,14 @@ add_dependencies(graphrun_cuda_loader graphrun_cuda)
 if(NOT GRAPHRUN_TESTS)
   return()
 endif()
-add_subdirectory(emulator)
-add_library(graphrun_cuda_testing STATIC testing.cc)
+add_subdirectory(${PROJECT_SOURCE_DIR}/kernels/testing/emulator emulator)
+add_library(graphrun_cuda_testing STATIC ${PROJECT_SOURCE_DIR}/kernels/testing/cuda_samples.cc)
 target_link_libraries(graphrun_cuda_testing PUBLIC graphrun_cuda_emulator graphrun_kernel_samples)
 
 # scripts/gpu-check runs this one on a real GPU too.
-graphrun_test(cuda_kernels_test
-  SOURCES codegen/program_test.cc codegen/recipe_test.cc LIBRARIES graphrun_cuda_testing)
+graphrun_test(cuda_kernels_test FOLDERS codegen LIBRARIES graphrun_cuda_testing)
 graphrun_test(cuda_device_test
-  SOURCES api_test.cc cuda_device_test.cc disk_cache_test.cc emulator/emulator_test.cc
-          loader_test.cc
+  FOLDERS . ${PROJECT_SOURCE_DIR}/kernels/testing/emulator
   LIBRARIES graphrun_cuda_testing graphrun_cuda_loader)
-graphrun_unity(cuda_kernels_test)
-graphrun_unity(cuda_device_test)
 target_compile_definitions(cuda_device_test PRIVATE
   GRAPHRUN_DRIVER_STUB="$<TARGET_FILE:CUDA::cuda_driver>")
-# This one spans the layers, so its source is with the case runner.
-graphrun_test(cuda_cases_test
-  SOURCES ${PROJECT_SOURCE_DIR}/engine/verify/cuda_cases_test.cc
-  LIBRARIES graphrun_cuda_testing graphrun_verify graphrun_devices)

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun::cuda {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <dlfcn.h>
 
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/matchers.h"
 
 namespace graphrun::cuda {
 namespace {

@@ -1,6 +1,6 @@
 #include "kernels/cuda/blas.h"
 
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun::cuda {
 namespace {

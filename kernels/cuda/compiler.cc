@@ -4,8 +4,8 @@
 #include <atomic>
 #include <future>
 
-#include "kernels/tensor/error.h"
-#include "kernels/tensor/machine.h"
+#include "kernels/support/error.h"
+#include "kernels/support/host_limits.h"
 
 namespace graphrun::cuda {
 

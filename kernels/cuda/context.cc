@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun::cuda {
 namespace {

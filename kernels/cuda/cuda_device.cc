@@ -1,9 +1,9 @@
 #include "kernels/cuda/cuda_device.h"
 
-#include "kernels/buffer_pool.h"
 #include "kernels/cuda/dnn.h"
 #include "kernels/cuda/graph_cache.h"
 #include "kernels/cuda/recipe_executable.h"
+#include "kernels/device/buffer_pool.h"
 
 namespace graphrun::cuda {
 namespace {

@@ -1,5 +1,5 @@
-#include "kernels/cuda/testing.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/cuda_samples.h"
+#include "kernels/testing/matchers.h"
 
 namespace graphrun::cuda {
 namespace {

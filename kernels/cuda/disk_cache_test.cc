@@ -3,8 +3,8 @@
 #include <fstream>
 #include <future>
 
-#include "kernels/cuda/testing.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/cuda_samples.h"
+#include "kernels/testing/matchers.h"
 
 namespace graphrun::cuda {
 namespace {

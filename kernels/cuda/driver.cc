@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun::cuda {
 

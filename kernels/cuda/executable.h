@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 namespace graphrun::cuda {
 

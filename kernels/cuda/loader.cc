@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 #include "kernels/cuda/module.h"
-#include "kernels/module_file.h"
+#include "kernels/support/module_file.h"
 
 namespace graphrun {
 namespace {

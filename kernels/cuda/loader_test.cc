@@ -1,8 +1,8 @@
 // The built module, loaded as the program loads it.
 #include "kernels/cuda/loader.h"
 
-#include "kernels/cuda/testing.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/cuda_samples.h"
+#include "kernels/testing/matchers.h"
 
 namespace graphrun::cuda {
 namespace {

@@ -1,7 +1,7 @@
 // What the CUDA module offers the program that loads it.
 #pragma once
 
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 
 namespace graphrun::cuda {
 

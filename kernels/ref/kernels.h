@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "kernels/kernel.h"
+#include "kernels/device/kernel.h"
 
 namespace graphrun::ref {
 

@@ -1,7 +1,7 @@
 #include <Eigen/Core>
 
 #include "kernels/ref/kernels.h"
-#include "kernels/tensor/lists.h"
+#include "kernels/support/lists.h"
 
 namespace graphrun::ref {
 namespace {

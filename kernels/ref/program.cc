@@ -1,7 +1,7 @@
 // Runs a program one point at a time.
-#include "kernels/device.h"
+#include "kernels/device/device.h"
 #include "kernels/ref/kernels.h"
-#include "kernels/tensor/overloaded.h"
+#include "kernels/support/overloaded.h"
 
 namespace graphrun::ref {
 namespace {

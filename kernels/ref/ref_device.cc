@@ -1,6 +1,6 @@
 #include "kernels/ref/ref_device.h"
 
-#include "kernels/host_device.h"
+#include "kernels/device/host_device.h"
 #include "kernels/ref/kernels.h"
 
 namespace graphrun {

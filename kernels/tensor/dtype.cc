@@ -1,11 +1,11 @@
 #include "kernels/tensor/dtype.h"
 
-#include "kernels/tensor/error.h"
+#include "kernels/support/error.h"
 
 namespace graphrun {
 namespace {
 
-constexpr std::array<std::string_view, kAllDTypes.size()> kNames = {
+constexpr std::array<std::string_view, kAllDTypes.size()> kDTypeNames = {
     "bool",   "int8",   "int16",   "int32",    "int64",   "uint8",  "uint16",
     "uint32", "uint64", "float16", "bfloat16", "float32", "float64"};
 
@@ -44,12 +44,12 @@ DType promote(DType a, DType b) {
 }
 
 std::string to_text(DType dtype) {
-  return std::string(kNames[static_cast<size_t>(dtype)]);
+  return std::string(kDTypeNames[static_cast<size_t>(dtype)]);
 }
 
 std::optional<DType> parse_dtype(std::string_view name) {
   for (DType dtype : kAllDTypes) {
-    if (kNames[static_cast<size_t>(dtype)] == name) {
+    if (kDTypeNames[static_cast<size_t>(dtype)] == name) {
       return dtype;
     }
   }

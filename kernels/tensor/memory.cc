@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "kernels/tensor/error.h"
-#include "kernels/tensor/machine.h"
+#include "kernels/support/error.h"
+#include "kernels/support/host_limits.h"
 #include "kernels/tensor/shape.h"
 
 namespace graphrun {

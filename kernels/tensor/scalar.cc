@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "kernels/tensor/overloaded.h"
-#include "kernels/tensor/text.h"
+#include "kernels/support/overloaded.h"
+#include "kernels/support/text.h"
 
 namespace graphrun {
 namespace {

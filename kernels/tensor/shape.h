@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/support/rounding.h"
 #include "kernels/tensor/dtype.h"
-#include "kernels/tensor/rounding.h"
 
 namespace graphrun {
 

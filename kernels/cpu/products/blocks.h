@@ -1,7 +1,7 @@
 // How threads share the result of a product, and finish each block of it.
 #pragma once
 
-#include "kernels/cpu/fused.h"
+#include "kernels/cpu/fused/fused.h"
 #include "kernels/cpu/products/gemm.h"
 
 namespace graphrun::cpu {

@@ -3,7 +3,7 @@
 #include "kernels/cpu/products/convolutions.h"
 #include "kernels/cpu/products/filters.h"
 #include "kernels/cpu/products/products.h"
-#include "kernels/tensor/text.h"
+#include "kernels/support/text.h"
 
 namespace graphrun::cpu {
 namespace {

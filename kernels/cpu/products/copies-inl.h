@@ -7,7 +7,7 @@
 #define GRAPHRUN_COPIES_INL_H
 #endif
 
-#include "kernels/cpu/narrow_types-inl.h"
+#include "kernels/cpu/base/narrow_types-inl.h"
 #include "kernels/cpu/products/gemm.h"
 #include "kernels/cpu/products/tiles-inl.h"
 

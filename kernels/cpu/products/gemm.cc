@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/instruction_sets.h"
+#include "kernels/cpu/base/instruction_sets.h"
 #include "kernels/tensor/element.h"
 #include "kernels/tensor/shape.h"
 

@@ -1,7 +1,7 @@
 // Shares a batch of matrix products among the threads.
 #include "kernels/cpu/products/blocks.h"
 #include "kernels/cpu/products/products.h"
-#include "kernels/tensor/text.h"
+#include "kernels/support/text.h"
 
 namespace graphrun::cpu {
 namespace {

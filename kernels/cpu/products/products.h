@@ -1,7 +1,7 @@
 // The optional forms of products that the CPU asks for.
 #pragma once
 
-#include "kernels/cpu/kernels.h"
+#include "kernels/cpu/base/kernels.h"
 #include "kernels/cpu/products/gemm.h"
 
 namespace graphrun::cpu {

@@ -1,9 +1,9 @@
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/ref/ref_device.h"
-#include "kernels/sample_dice.h"
-#include "kernels/sample_kernels.h"
-#include "kernels/tensor/lists.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/support/lists.h"
+#include "kernels/testing/matchers.h"
+#include "kernels/testing/sample_dice.h"
+#include "kernels/testing/sample_kernels.h"
 
 namespace graphrun {
 namespace {

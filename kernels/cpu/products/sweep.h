@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "kernels/cpu/kernels.h"
+#include "kernels/cpu/base/kernels.h"
 #include "kernels/cpu/products/gemm.h"
 
 namespace graphrun::cpu {

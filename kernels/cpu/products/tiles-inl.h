@@ -6,7 +6,7 @@
 #define GRAPHRUN_TILES_INL_H
 #endif
 
-#include "kernels/cpu/vector_ops-inl.h"
+#include "kernels/cpu/base/vector_ops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace graphrun::cpu::HWY_NAMESPACE {

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/cpu/instruction_sets.h"
+#include "kernels/cpu/base/instruction_sets.h"
 #include "kernels/tensor/element.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/products/vector_loops.cc"
 #include <hwy/foreach_target.h>
 
-#include "kernels/cpu/narrow_types-inl.h"
+#include "kernels/cpu/base/narrow_types-inl.h"
 #include "kernels/cpu/products/tiles-inl.h"
 
 HWY_BEFORE_NAMESPACE();

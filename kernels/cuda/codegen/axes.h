@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/program.h"
+#include "kernels/device/program.h"
 
 namespace graphrun::cuda {
 

@@ -1,7 +1,7 @@
 #include "kernels/cuda/codegen/expressions.h"
 
+#include "kernels/support/text.h"
 #include "kernels/tensor/shape.h"
-#include "kernels/tensor/text.h"
 
 namespace graphrun::cuda {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/op.h"
+#include "kernels/device/op.h"
 
 namespace graphrun::cuda {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/tensor/text.h"
+#include "kernels/support/text.h"
 
 namespace graphrun::cuda {
 

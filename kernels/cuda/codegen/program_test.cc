@@ -2,9 +2,9 @@
 // On a GPU, scripts/gpu-check repeats the tests tagged [sanitize] under compute-sanitizer.
 #include "kernels/cuda/codegen/axes.h"
 #include "kernels/cuda/codegen/schedule.h"
-#include "kernels/cuda/testing.h"
-#include "kernels/sample_dice.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/cuda_samples.h"
+#include "kernels/testing/matchers.h"
+#include "kernels/testing/sample_dice.h"
 
 namespace graphrun::cuda {
 namespace {

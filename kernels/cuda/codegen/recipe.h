@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/cuda/codegen/function.h"
-#include "kernels/kernel.h"
+#include "kernels/device/kernel.h"
 
 namespace graphrun::cuda {
 

@@ -1,7 +1,7 @@
 // Random kernels of every kind: NVRTC compiles each, and the emulator runs each against ref.
-#include "kernels/cuda/testing.h"
-#include "kernels/sample_dice.h"
-#include "kernels/tensor/testing.h"
+#include "kernels/testing/cuda_samples.h"
+#include "kernels/testing/matchers.h"
+#include "kernels/testing/sample_dice.h"
 
 namespace graphrun::cuda {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "kernels/program.h"
+#include "kernels/device/program.h"
 
 namespace graphrun::cuda {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/cuda/codegen/expressions.h"
-#include "kernels/tensor/overloaded.h"
+#include "kernels/support/overloaded.h"
 
 namespace graphrun::cuda {
 

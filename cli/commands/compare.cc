@@ -1,0 +1,151 @@
+// graphrun compare
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/options/configurations.h"
+#include "cli/options/flags.h"
+#include "cli/options/model_options.h"
+#include "cli/process/console.h"
+#include "cli/ranks/launcher.h"
+#include "cli/reports/progress.h"
+#include "cli/reports/row_report.h"
+#include "engine/verify/compare/batch_comparison.h"
+#include "format/files/input_file.h"
+#include "format/loading/arguments.h"
+
+namespace graphrun::cli {
+namespace {
+
+class CompareCommand : public Command {
+ public:
+  Description describe() const override {
+    return {"compare", "Run models in several ways, and find where they differ",
+            "graphrun compare model.yaml --trials 10 --dim N=1,64 --reduce small.yaml"};
+  }
+
+  Flags flags() override {
+    Flags flags = {{Flag::Kind::Arguments, "MODEL", "", "The models",
+                    [this](const std::string& path) { paths_.emplace_back(path); }}};
+    configuration_flags_.add_flags(flags);
+    model_.add_input_flags(flags);
+    flags.insert(
+        flags.end(),
+        {{Flag::Kind::Option, "--dim", "NAME=SIZES", "Generate the inputs for each size: N=1,8,64",
+          [this](const std::string& text) { add_sizes(text); }},
+         count_flag("--trials", "Repeat with fresh random inputs", 1, trials_),
+         text_flag("--input-dir", "DIR", "Repeat with each tensor file in a folder", input_folder_),
+         switch_flag("--layers", "List the error of every named value", lists_layers_),
+         text_flag("--reduce", "FILE", "Write a small model that still disagrees, as a test",
+                   reduced_path_),
+         switch_flag("--no-search", "Do not look for the first statement that diverges",
+                     skips_search_),
+         switch_flag("--stats", "Say how many graphs were compiled", with_stats_)});
+    report_.add_flags(flags);
+    model_.execution.add_limit_flags(flags);
+    return flags;
+  }
+
+  ExitCode run() override {
+    if (!reduced_path_.empty() && extension_of(reduced_path_) != ".yaml" &&
+        extension_of(reduced_path_) != ".yml") {
+      fail("--reduce writes YAML, so its file must end in .yaml, not '", reduced_path_, "'");
+    }
+    share_cores(model_.execution.device_options);
+    DeviceCache devices(model_.execution);
+    const CompareOptions options = compare_options(devices);
+    // A missing device ends the run; it is not a failure of each row.
+    for (const Configuration& configuration : options.configurations) {
+      if (!configuration.is_stored()) {
+        options.open_device(configuration);
+      }
+    }
+    Progress progress(element_count(Shape{std::ssize(paths_), options.sweep.count()}), "inputs");
+    const CompareTotals totals = compare_models(paths_, options, [&](const ComparisonRows& rows) {
+      report_.add(rows, lists_layers_);
+      progress.advance();
+    });
+    if (!job_ranks().is_first()) {
+      return ExitCode::Done;
+    }
+    tell(totals);
+    return report_.finish();
+  }
+
+ private:
+  void add_sizes(const std::string& text) {
+    const Named<std::string> setting = split_at_equals(text, "NAME=SIZE");
+    std::vector<int64_t> sizes;
+    for (const std::string& size : split_at_commas(setting.value)) {
+      sizes.push_back(parse_count(size, 0));
+    }
+    std::erase_if(dims_, [&](const auto& symbol) { return symbol.name == setting.name; });
+    dims_.push_back({setting.name, sizes});
+  }
+
+  CompareOptions compare_options(DeviceCache& devices) const {
+    CompareOptions options{.open_device =
+                               [&devices](const Configuration& wanted) {
+                                 return devices.open(own_device(wanted.device), wanted.threads);
+                               },
+                           .configurations = configuration_flags_.configurations(),
+                           .settings = model_.settings,
+                           .deadline = model_.execution.start_clock(),
+                           .given = parse_input_arguments(model_.input_arguments),
+                           .sweep = {.dims = dims_,
+                                     .first_seed = model_.settings.seed,
+                                     .trials = std::max<int64_t>(trials_, 1)},
+                           .rows = report_.row_options(),
+                           .searches = !skips_search_ || !reduced_path_.empty(),
+                           .reduced_path = reduced_path_,
+                           .ranks = &job_ranks()};
+    options.settings.constants = parse_constant_arguments(model_.constant_arguments);
+    options.settings.random_inputs =
+        options.settings.random_inputs || trials_ > 0 || !dims_.empty();
+    if (!input_folder_.empty()) {
+      options.sweep.folder = input_folder_;
+      options.sweep.files = tensor_files_in(input_folder_);
+    } else if (model_.input_arguments.size() == 1 &&
+               model_.input_arguments[0].find('=') == std::string::npos) {
+      options.sweep.given_file = model_.input_arguments[0];
+    }
+    if (lists_layers_) {
+      options.layers = CompareOptions::Layers::All;
+    } else if (report_.has_page()) {
+      options.layers = CompareOptions::Layers::Sample;
+    }
+    return options;
+  }
+
+  void tell(const CompareTotals& totals) const {
+    if (with_stats_) {
+      print_note(str("graphs_compiled: ", totals.graphs_compiled));
+    }
+    if (totals.reduced_statements) {
+      print_note(str("note: wrote ", reduced_path_, ", with ",
+                     counted(*totals.reduced_statements, "statement")));
+    } else if (!reduced_path_.empty()) {
+      print_note(
+          str("note: no diverging statement was found, so ", reduced_path_, " was not written"));
+    }
+  }
+
+  std::vector<std::filesystem::path> paths_;
+  ModelOptions model_;
+  ConfigurationFlags configuration_flags_;
+  RowReport report_;
+  std::vector<Named<std::vector<int64_t>>> dims_;
+  int64_t trials_ = 0;  // 0: not given
+  std::string input_folder_;
+  std::string reduced_path_;
+  bool lists_layers_ = false;
+  bool skips_search_ = false;
+  bool with_stats_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_compare_command() {
+  return std::make_unique<CompareCommand>();
+}
+
+}  // namespace graphrun::cli

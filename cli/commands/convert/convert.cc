@@ -1,0 +1,271 @@
+// graphrun convert
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "cli/commands/commands.h"
+#include "cli/commands/convert/relocation.h"
+#include "cli/commands/convert/weights_beside.h"
+#include "format/document/document_writer.h"
+#include "format/files/output_file.h"
+#include "format/import/onnx/onnx.h"
+#include "format/loading/arguments.h"
+#include "format/loading/model_file.h"
+#include "format/loading/suite.h"
+#include "format/model/model_writer.h"
+#include "format/syntax/expression_reader.h"
+#include "format/syntax/function_reader.h"
+#include "format/syntax/parser.h"
+#include "format/tensors/file_format.h"
+#include "format/tensors/tensor_file.h"
+
+namespace graphrun::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_yaml(const fs::path& path) {
+  return extension_of(path) == ".yaml" || extension_of(path) == ".yml";
+}
+
+bool is_document(const fs::path& path) {
+  return is_yaml(path) || extension_of(path) == ".json";
+}
+
+fs::path folder_of(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+// As against tensors, which may have any names.
+bool is_model_or_suite(const DataNode& document) {
+  const DataNode& nodes = document.get("nodes");
+  const DataNode& functions = document.get("functions");
+  const bool has_statements =
+      nodes.is_list() && std::ranges::any_of(nodes.items("'nodes'"), [](const DataNode& item) {
+        return item.is_text() || item.is_mapping();
+      });
+  return is_testable(document) || has_statements || document.find("imports") != nullptr ||
+         (functions.is_mapping() && functions.find("dtype") == nullptr);
+}
+
+// At the top of a document, it would make that more than a mapping of names to tensors.
+bool is_telling_key(std::string_view name) {
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"outputs", "nodes", "functions", "imports", "tests", "weight_map"});
+  return std::ranges::find(kKeys, name) != kKeys.end();
+}
+
+// Leaves the parameters declared by their types.
+NamedTensors take_weights(Model& model) {
+  NamedTensors weights;
+  for (ParameterDeclaration& parameter : model.parameters) {
+    weights.push_back({parameter.name, std::get<Tensor>(parameter.tensor.data)});
+    parameter.tensor.data = {};
+  }
+  return weights;
+}
+
+// Moves the statements into a function, which the model then calls.
+void wrap_in_function(Model& model, const std::string& name) {
+  check_name(name, span_of_text("--function", name), "a function");
+  const auto has_head = [&](const ParameterDeclaration& parameter) {
+    return (parameter.name + ".").starts_with(name + ".");
+  };
+  if (std::ranges::count(model.main.names.names(), name) > 0 ||
+      std::ranges::any_of(model.parameters, has_head)) {
+    fail("--function: the model already uses the name '", name, "'");
+  }
+  Function function = std::exchange(model.main, Function());
+  function.name = name;
+  std::vector<std::string> inputs;
+  for (const Function::Input& input : function.inputs) {
+    inputs.push_back(input.name);
+    add_input(model.main, input.name, {});
+  }
+  std::vector<std::string> results;
+  for (const std::string& output : model.output_names) {
+    std::string& result = results.emplace_back(identifier_from(output));
+    while (result == name || std::ranges::count(results, result) > 1) {
+      result += "_";
+    }
+    model.main.outputs.push_back(
+        parse_expression({result, span_of_text("", result)}, model.main.names));
+  }
+  const std::string call = str(join(results), " = ", name, "(", join(inputs), ")");
+  model.main.body.push_back({{}, parse_binding({call, span_of_text("", call)}, model.main.names)});
+  model.functions.push_back(std::move(function));
+}
+
+class ConvertCommand : public Command {
+ public:
+  Description describe() const override {
+    return {"convert", "Turn a model into YAML or JSON, or a tensor file into another",
+            "graphrun convert model.onnx -o model.yaml"};
+  }
+
+  Flags flags() override {
+    return {{Flag::Kind::Argument, "IN", "",
+             "A model in ONNX, YAML or JSON, a tensor file, a.npz:key or a.csv:0..3",
+             [this](const std::string& text) {
+               const TensorFile file = parse_file_source(text);
+               input_ = file.path;
+               key_ = file.key;
+             }},
+            {Flag::Kind::Option, "-o,--out", "OUT",
+             "The file to write; its extension names the format. A model's weights go beside it",
+             [this](const std::string& path) { output_ = path; }},
+            {Flag::Kind::Option, "--function", "NAME",
+             "Make an ONNX graph a function of this name, for grad, vmap and imports",
+             [this](const std::string& name) { function_name_ = name; }},
+            {Flag::Kind::Option, "--dtype", "DTYPE",
+             "The new dtype of a lone tensor, or of the floats among several",
+             [this](const std::string& name) {
+               dtype_ = parse_dtype(name);
+               if (!dtype_) {
+                 fail("expected a dtype such as float64, not '", name, "'");
+               }
+             }}};
+  }
+
+  ExitCode run() override {
+    if (output_.empty()) {
+      fail("convert needs a file to write; pass -o OUT, such as -o model.yaml");
+    }
+    const FileBytes bytes = read_file(input_);
+    if (is_onnx_model(bytes, input_)) {
+      refuse_tensor_options();
+      convert_onnx(*load_onnx_model(bytes, input_));
+      return ExitCode::Done;
+    }
+    if (function_name_) {
+      fail("--function is for a model in ONNX, which ", display_name(input_), " is not");
+    }
+    const bool is_text = bytes.text().substr(0, 256).find('\0') == std::string_view::npos;
+    if (is_document(input_) || (!input_.has_extension() && is_text)) {
+      const DataNode document = parse_document(std::string(bytes.text()), display_name(input_));
+      if (is_model_or_suite(document)) {
+        refuse_tensor_options();
+        convert_document(document);
+        return ExitCode::Done;
+      }
+    }
+    convert_tensors(read_tensors());
+    return ExitCode::Done;
+  }
+
+ private:
+  void refuse_tensor_options() const {
+    if (dtype_ || key_) {
+      fail(dtype_ ? "--dtype" : "a key", " is for a tensor file, and ", display_name(input_),
+           " is a model");
+    }
+  }
+
+  NamedTensors read_tensors() const {
+    const std::vector<Named<TensorSpec>> specs = load_chosen_specs({input_, key_});
+    NamedTensors tensors;
+    for (const auto& [name, spec] : specs) {
+      TensorRequest request{.role = "tensor", .name = name};
+      if (dtype_ && (specs.size() == 1 || is_float(realize_alone(spec, request).dtype()))) {
+        request.dtype = dtype_;
+      }
+      tensors.push_back({name, realize_alone(spec, request)});
+    }
+    return tensors;
+  }
+
+  void require_document_output() const {
+    if (!is_document(output_)) {
+      fail(display_name(input_), " is a model, and the extension of '", output_.string(),
+           "' names no format for one; use .yaml or .json");
+    }
+  }
+
+  // Neither file takes its place before both are written, so that an old pair stays a pair.
+  void write_document(const DataNode& document, const WeightsBeside& weights = {}) const {
+    OutputFile file(output_);
+    file.write(is_yaml(output_) ? yaml_text(document) : json_text(document));
+    if (weights.to_save) {
+      save_tensors(weights.file, *weights.to_save);
+    }
+    file.commit();
+  }
+
+  void convert_onnx(Model model) const {
+    const NamedTensors weights = take_weights(model);
+    if (extension_of(output_) == ".safetensors" || extension_of(output_) == ".npz") {
+      save_tensors(output_, weights);
+      return;
+    }
+    require_document_output();
+    if (function_name_) {
+      wrap_in_function(model, *function_name_);
+    }
+    WeightsBeside beside;
+    if (!weights.empty()) {
+      beside = place_weights_beside(output_, weights);
+      model.weights = WeightsFile{beside.file};
+    }
+    write_document(model_document(model, folder_of(output_)), beside);
+  }
+
+  // The document itself is written, so that its tests, imports and x- keys stay.
+  void convert_document(DataNode document) const {
+    require_document_output();
+    if (document.find("model") != nullptr) {
+      read_cases(document);
+    } else {
+      read_model(document);
+    }
+    const DataNode weights = document.get("weights");
+    WeightsBeside beside;
+    std::error_code ignored;
+    if (!fs::equivalent(folder_of(input_), folder_of(output_), ignored)) {
+      document = relocated(document, folder_of(output_));
+      if (weights.is_text() && fs::exists(weights.path("'weights'"), ignored)) {
+        const NamedTensors tensors =
+            at_span(weights.span(), [&] { return load_archive(weights.path("'weights'")); });
+        beside = place_weights_beside(output_, tensors);
+        document = with_entry(document, "weights", text_node(beside.file.filename()));
+      }
+    }
+    write_document(document, beside);
+  }
+
+  void convert_tensors(NamedTensors tensors) const {
+    // The tensor of an .npy file has no name, and in an archive it takes the file's.
+    if (tensors.size() == 1 && tensors[0].name.empty() && extension_of(output_) != ".csv" &&
+        extension_of(output_) != ".tsv") {
+      tensors[0].name = input_ == "-" ? "x" : input_.stem().string();
+    }
+    if (!is_yaml(output_)) {
+      save_tensors(output_, tensors);
+      return;
+    }
+    MappingBuilder mapping;
+    for (const auto& [name, tensor] : tensors) {
+      mapping.add(name, tensor_document({.data = tensor}, {}));
+    }
+    if (std::ranges::none_of(tensors, is_telling_key, &Named<Tensor>::name)) {
+      write_document(mapping.node());
+      return;
+    }
+    MappingBuilder wrapped;
+    wrapped.add("outputs", mapping.node());
+    write_document(wrapped.node());
+  }
+
+  fs::path input_;
+  std::optional<std::string> key_;
+  fs::path output_;
+  std::optional<DType> dtype_;
+  std::optional<std::string> function_name_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_convert_command() {
+  return std::make_unique<ConvertCommand>();
+}
+
+}  // namespace graphrun::cli

@@ -1,0 +1,71 @@
+// graphrun diff
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/reports/row_report.h"
+#include "format/files/input_file.h"
+#include "format/loading/arguments.h"
+#include "format/tensors/tensor_file.h"
+
+namespace graphrun::cli {
+namespace {
+
+using Specs = std::vector<Named<TensorSpec>>;
+
+bool any_lacks_dtype(const Specs& specs) {
+  return std::ranges::any_of(specs, lacks_dtype, &Named<TensorSpec>::value);
+}
+
+class DiffCommand : public Command {
+ public:
+  Description describe() const override {
+    return {"diff", "Compare two tensor files",
+            "graphrun diff golden.npz out.npz --atol logits=1e-3"};
+  }
+
+  Flags flags() override {
+    Flags flags = {
+        {Flag::Kind::Argument, "A", "", "The wanted tensors: a file, a.npz:key or a.csv:0..3",
+         [this](const std::string& path) { wanted_path_ = path; }},
+        {Flag::Kind::Argument, "B", "", "The tensors to hold against them",
+         [this](const std::string& path) { gotten_path_ = path; }}};
+    report_.add_flags(flags);
+    return flags;
+  }
+
+  ExitCode run() override {
+    const std::string wanted_name = display_name(wanted_path_);
+    const TensorFile wanted_file = parse_file_source(wanted_path_);
+    const TensorFile gotten_file = parse_file_source(gotten_path_);
+    const Specs wanted_specs = load_chosen_specs(wanted_file);
+    Specs gotten_specs = load_chosen_specs(gotten_file);
+    if (wanted_specs.size() == 1 && gotten_specs.size() == 1 &&
+        (wanted_file.key || gotten_file.key)) {
+      gotten_specs[0].name = wanted_specs[0].name;
+    }
+    // Text with no dtype is read as the other side is.
+    const bool is_gotten_first = any_lacks_dtype(wanted_specs) && !any_lacks_dtype(gotten_specs);
+    const NamedTensors first = realize_archive(is_gotten_first ? gotten_specs : wanted_specs, {});
+    const NamedTensors second =
+        realize_archive(is_gotten_first ? wanted_specs : gotten_specs, first);
+    const NamedTensors& wanted = is_gotten_first ? second : first;
+    const NamedTensors& gotten = is_gotten_first ? first : second;
+    const ComparisonRow pattern{
+        .input = wanted_name, .config = display_name(gotten_path_), .baseline = wanted_name};
+    report_.add(compare_outputs(gotten, wanted, pattern, report_.row_options()));
+    return report_.finish();
+  }
+
+ private:
+  std::filesystem::path wanted_path_;
+  std::filesystem::path gotten_path_;
+  RowReport report_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_diff_command() {
+  return std::make_unique<DiffCommand>();
+}
+
+}  // namespace graphrun::cli

@@ -1,0 +1,231 @@
+// graphrun show
+#include <algorithm>
+#include <cmath>
+
+#include "cli/commands/commands.h"
+#include "cli/options/flags.h"
+#include "cli/options/model_options.h"
+#include "cli/process/console.h"
+#include "cli/process/process.h"
+#include "cli/reports/table.h"
+#include "engine/derive/model_cut.h"
+#include "format/files/output_file.h"
+#include "format/loading/arguments.h"
+#include "format/loading/suite.h"
+#include "format/syntax/expression_writer.h"
+#include "format/tensors/file_format.h"
+#include "format/tensors/tensor_file.h"
+#include "kernels/device/kernel_cost.h"
+
+namespace graphrun::cli {
+namespace {
+
+// YAML and JSON may hold either a model or tensors.
+bool holds_model(const std::filesystem::path& path) {
+  const FileBytes bytes = read_file(path);
+  if (is_onnx_model(bytes, path)) {
+    return true;
+  }
+  if (format_of(bytes, path).kind != FileKind::Document) {
+    return false;
+  }
+  const DataNode document = load_document(path);
+  return is_testable(document) || document.find("nodes") != nullptr ||
+         document.find("functions") != nullptr;
+}
+
+TableRow summary_of(const Named<Tensor>& named) {
+  const Tensor tensor = named.value.borrowed();
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
+  long double sum = 0;
+  int64_t finite = 0;
+  with_element(tensor.dtype(), [&]<typename T>(T) {
+    for (T element : tensor.elements<T>()) {
+      if (const auto value = convert<double>(element); std::isfinite(value)) {
+        least = std::min(least, value);
+        most = std::max(most, value);
+        sum += value;
+        ++finite;
+      }
+    }
+  });
+  const auto figure = [&](double value) { return finite > 0 ? rounded_text(value) : "-"; };
+  return {named.name,
+          to_text(tensor.type()),
+          figure(least),
+          figure(most),
+          figure(static_cast<double>(sum / std::max<int64_t>(finite, 1))),
+          to_text(tensor.count() - finite)};
+}
+
+std::string size_text(const NamedTensors& tensors) {
+  int64_t count = 0;
+  int64_t bytes = 0;
+  for (const Named<Tensor>& tensor : tensors) {
+    count += tensor.value.count();
+    bytes += tensor.value.type().bytes();
+  }
+  return str(counted(count, "value"), " in ", counted(tensors.size(), "tensor"), ", ",
+             bytes_text(bytes));
+}
+
+void show_tensors(const std::vector<Named<TensorSpec>>& specs) {
+  std::vector<TableRow> table = {{"name", "type", "min", "max", "mean", "not finite"}};
+  NamedTensors tensors;
+  for (const auto& [name, spec] : specs) {
+    if (!spec.unread_because.empty() && specs.size() > 1) {
+      print_note("note: " + spec.unread_because);
+      table.push_back({name, "not read", "-", "-", "-", "-"});
+    } else {
+      tensors.push_back({name, realize_alone(spec, {.role = "tensor", .name = name})});
+      table.push_back(summary_of(tensors.back()));
+    }
+  }
+  print_table(table);
+  print_line(size_text(tensors));
+}
+
+void print_section(const std::string& title, const std::vector<TableRow>& rows) {
+  if (!rows.empty()) {
+    print_line(title);
+    print_table(rows, "  ");
+  }
+}
+
+// What compiling the model showed.
+struct Compilation {
+  std::optional<std::vector<Named<TensorType>>> outputs;  // none if it could not be compiled
+  std::string dot;
+  int64_t kernels = 0;
+  double flops = 0;
+};
+
+class ShowCommand : public Command {
+ public:
+  Description describe() const override {
+    return {"show", "Summarise a model or tensor file, or draw the graph",
+            "graphrun show model.yaml --dim N=32 --svg graph.svg"};
+  }
+
+  Flags flags() override {
+    Flags flags = model_.flags();
+    flags.front().names = "FILE";
+    flags.front().help = "A model, a tensor file, a.npz:key or a.csv:0..3";
+    flags.insert(flags.end(),
+                 {switch_flag("--dot", "Print the graph for Graphviz, with a box for each kernel",
+                              prints_dot_),
+                  text_flag("--svg", "FILE", "Draw that graph, with Graphviz", svg_path_)});
+    return flags;
+  }
+
+  ExitCode run() override {
+    const TensorFile file = parse_file_source(model_.path);
+    if (prints_dot_ || !svg_path_.empty() || (!file.key && holds_model(file.path))) {
+      show_model();
+    } else if (model_.settings.weights || model_.settings.weights_rules.has_any()) {
+      fail("the options for weights need a model, and ", display_name(file.path), " holds tensors");
+    } else {
+      show_tensors(load_chosen_specs(file));
+    }
+    return ExitCode::Done;
+  }
+
+ private:
+  void show_model() const {
+    Compilation compilation;
+    const auto keep_planned = [&](const std::string& pass, const std::string&,
+                                  const std::string& dot) {
+      // The model's own graph comes before those of its loops and branches.
+      if (pass == "packed" && compilation.dot.empty()) {
+        compilation.dot = dot;
+      }
+    };
+    const auto count_kernel = [&](const Kernel& kernel) {
+      ++compilation.kernels;
+      compilation.flops += cost_of(kernel).flops;
+    };
+    const LoadedModel loaded = model_.load({.on_graph = keep_planned, .on_kernel = count_kernel});
+    compilation.outputs = loaded.session->check(loaded.inputs);
+    if (!prints_dot_ && svg_path_.empty()) {
+      summarise(loaded, compilation);
+      return;
+    }
+    if (!compilation.outputs) {
+      fail("the graph cannot be drawn without the inputs' types; give them with -i");
+    }
+    if (!svg_path_.empty()) {
+      write_file(svg_path_, filter_through({"dot", "-Tsvg"}, compilation.dot,
+                                           "install Graphviz, or use --dot"));
+    }
+    if (prints_dot_) {
+      print_line(compilation.dot.substr(0, compilation.dot.size() - 1));
+    }
+  }
+
+  void summarise(const LoadedModel& loaded, const Compilation& compilation) const {
+    const Model& model = *loaded.model;
+    print_line(model.name.empty() ? display_name(model_.path) : model.name);
+    if (!model.doc.empty()) {
+      print_line(indented(model.doc.substr(0, model.doc.find_last_not_of('\n') + 1), "  "));
+    }
+    std::vector<TableRow> inputs;
+    for (const Named<TensorSpec>& input : model.inputs) {
+      inputs.push_back(
+          {input.name, type_text(input.value), input.value.has_data() ? "has a default" : ""});
+    }
+    print_section("inputs", inputs);
+    std::vector<TableRow> outputs;
+    for (const auto& [name, type] :
+         compilation.outputs.value_or(std::vector<Named<TensorType>>())) {
+      outputs.push_back({name, to_text(type)});
+    }
+    for (size_t index = 0; !compilation.outputs && index < model.output_names.size(); ++index) {
+      outputs.push_back({model.output_names[index]});
+    }
+    print_section("outputs", outputs);
+    const NamedTensors parameters = loaded.session->parameters();
+    std::vector<TableRow> rows;
+    for (const auto& [name, tensor] : parameters) {
+      rows.push_back({name, to_text(tensor.type())});
+    }
+    print_section("parameters: " + size_text(parameters), rows);
+    std::vector<TableRow> functions;
+    for (const Function& function : model.functions) {
+      functions.push_back({function.name, function.span.file_and_line()});
+    }
+    print_section("functions", functions);
+    if (compilation.outputs) {
+      print_line(str(counted(model.main.body.size(), "statement"), ", ",
+                     counted(compilation.kernels, "kernel"), ", ", metric_text(compilation.flops),
+                     " FLOPs"));
+      note_stand_ins(loaded);
+    }
+  }
+
+  void note_stand_ins(const LoadedModel& loaded) const {
+    for (const Named<TensorSpec>& input : loaded.model->inputs) {
+      for (const auto& symbol : symbols_of(*loaded.model, input.value)) {
+        if (loaded.inputs.empty() && !input.value.has_data() &&
+            !model_.settings.dims.contains(symbol.first)) {
+          print_note(
+              str("note: the outputs and FLOPs are for a stand-in size; choose one with --dim ",
+                  symbol.first, "=SIZE"));
+          return;
+        }
+      }
+    }
+  }
+
+  ModelOptions model_;
+  bool prints_dot_ = false;
+  std::string svg_path_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_show_command() {
+  return std::make_unique<ShowCommand>();
+}
+
+}  // namespace graphrun::cli

@@ -1,0 +1,141 @@
+#include "cli/options/flags.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "format/text/number.h"
+#include "format/text/unicode.h"
+
+namespace graphrun::cli {
+namespace {
+
+Flag tolerance_flag(const std::string& name, std::string help, ToleranceSetting& setting) {
+  return {Flag::Kind::Option, name, "[NAME=]VALUE", std::move(help),
+          [&setting](const std::string& text) {
+            const size_t equals = text.rfind('=');
+            if (equals == std::string::npos) {
+              setting.for_all = parse_non_negative(text);
+            } else {
+              setting.by_output[text.substr(0, equals)] =
+                  parse_non_negative(text.substr(equals + 1));
+            }
+          }};
+}
+
+}  // namespace
+
+Flag switch_flag(std::string names, std::string help, bool& target) {
+  return {Flag::Kind::Switch, std::move(names), "", std::move(help),
+          [&target](const std::string&) { target = true; }};
+}
+
+Flag text_flag(std::string names, std::string value_name, std::string help, std::string& target) {
+  return {Flag::Kind::Option, std::move(names), std::move(value_name), std::move(help),
+          [&target](const std::string& value) {
+            if (value.empty()) {
+              fail("the value is empty");
+            }
+            target = value;
+          }};
+}
+
+Flag list_flag(std::string names, std::string value_name, std::string help,
+               std::vector<std::string>& target) {
+  return {Flag::Kind::Option, std::move(names), std::move(value_name), std::move(help),
+          [&target](const std::string& value) { target.push_back(value); }};
+}
+
+Flag count_flag(std::string names, std::string help, int64_t least, int64_t& target) {
+  return {Flag::Kind::Option, std::move(names), "N", std::move(help),
+          [&target, least](const std::string& value) { target = parse_count(value, least); }};
+}
+
+void add_tolerance_flags(Flags& flags, Tolerances& tolerances) {
+  flags.push_back(tolerance_flag("--rtol", "Override the relative tolerance", tolerances.rtol));
+  flags.push_back(tolerance_flag("--atol", "Override the absolute tolerance", tolerances.atol));
+}
+
+int64_t parse_count(const std::string& text, int64_t least, int64_t most) {
+  const std::optional<WrittenNumber> number = parse_number(text);
+  const int64_t* count = number ? std::get_if<int64_t>(&number->value) : nullptr;
+  if (count == nullptr || *count < least || *count > most) {
+    fail("expected a whole number from ", least, most == INT64_MAX ? " up" : str(" to ", most),
+         ", not '", text, "'");
+  }
+  return *count;
+}
+
+double parse_non_negative(const std::string& text) {
+  const std::optional<WrittenNumber> number = parse_number(text);
+  if (!number || scalar_as<double>(number->value) < 0) {
+    fail("expected a number that is not negative, not '", text, "'");
+  }
+  return scalar_as<double>(number->value);
+}
+
+std::chrono::steady_clock::duration parse_seconds(const std::string& text) {
+  constexpr double kAsGoodAsForever = 1e8;
+  const std::chrono::duration<double> seconds(std::min(parse_non_negative(text), kAsGoodAsForever));
+  if (seconds.count() == 0) {
+    fail("expected more than 0 seconds");
+  }
+  return std::chrono::duration_cast<std::chrono::steady_clock::duration>(seconds);
+}
+
+int64_t parse_size(const std::string& text) {
+  const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::optional<WrittenNumber> number = parse_number(text.substr(0, digits));
+  const std::string unit =
+      lower_case(text.substr(std::min(text.find_first_not_of(' ', digits), text.size())));
+  double bytes = number ? scalar_as<double>(number->value) : 0;
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    if (bytes >= 1 && (unit == prefix || unit == prefix + "b" || unit == prefix + "ib")) {
+      return convert<int64_t>(bytes);
+    }
+    bytes *= 1024;
+  }
+  fail("expected a size such as 512M or 2G, not '", text, "'");
+}
+
+int parse_threads(const std::string& text) {
+  constexpr int kMostThreads = 1024;
+  return static_cast<int>(parse_count(text, 1, kMostThreads));
+}
+
+Mode parse_mode(const std::string& text) {
+  const std::string word = lower_case(text);
+  if (word != "graph" && word != "pynative") {
+    fail("expected graph or pynative, not '", text, "'");
+  }
+  return word == "graph" ? Mode::Graph : Mode::Pynative;
+}
+
+bool parse_on_off(const std::string& text) {
+  const std::string word = lower_case(text);
+  if (word != "on" && word != "off") {
+    fail("expected on or off, not '", text, "'");
+  }
+  return word == "on";
+}
+
+std::vector<std::string> split_at_commas(const std::string& text) {
+  std::vector<std::string> parts(1);
+  for (char c : text) {
+    if (c == ',') {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+Named<std::string> split_at_equals(const std::string& text, std::string_view form) {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    fail("expected ", form, ", not '", text, "'");
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+}  // namespace graphrun::cli

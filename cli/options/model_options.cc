@@ -1,0 +1,182 @@
+#include "cli/options/model_options.h"
+
+#include <algorithm>
+
+#include "cli/options/flags.h"
+#include "cli/process/console.h"
+#include "cli/process/process.h"
+#include "engine/binding/replacing.h"
+#include "engine/derive/model_cut.h"
+#include "format/loading/arguments.h"
+#include "format/loading/model_file.h"
+#include "format/text/unicode.h"
+#include "kernels/testing/plain_device.h"
+
+namespace graphrun::cli {
+namespace {
+
+void bind_dimension(const std::string& text, ModelSettings& settings) {
+  const Named<std::string> size = split_at_equals(text, "NAME=SIZE");
+  settings.dims[size.name] = parse_count(size.value, 0);
+}
+
+bool has_symbol(const Model& model, const std::string& symbol) {
+  return std::ranges::any_of(model.inputs, [&](const Named<TensorSpec>& input) {
+    return symbols_of(model, input.value).contains(symbol);
+  });
+}
+
+void cut_to_outputs(const std::vector<std::string>& outputs, LoadedModel& loaded,
+                    ModelSettings& settings) {
+  const std::shared_ptr<const Model> whole = loaded.model;
+  loaded.model = std::make_shared<const Model>(select_outputs(*whole, outputs, loaded.inputs));
+  // A --dim may be for an input that has gone.
+  std::erase_if(settings.dims, [&](const auto& size) {
+    return has_symbol(*whole, size.first) && !has_symbol(*loaded.model, size.first);
+  });
+}
+
+}  // namespace
+
+void ExecutionOptions::add_flags(Flags& flags) {
+  flags.push_back({Flag::Kind::Option, "--mode", "graph|pynative",
+                   "Compile the whole model, or run each operator as it is reached",
+                   [this](const std::string& text) { mode = parse_mode(text); }});
+  flags.push_back({Flag::Kind::Option, "--graph-kernel", "on|off", "Fuse across operators",
+                   [this](const std::string& text) { fusion = parse_on_off(text); }});
+  add_limit_flags(flags);
+}
+
+void ExecutionOptions::add_limit_flags(Flags& flags) {
+  flags.push_back(
+      {Flag::Kind::Option, "--threads", "N", "Default: the cores that this process may use",
+       [this](const std::string& text) { device_options.threads = parse_threads(text); }});
+  flags.push_back(
+      {Flag::Kind::Option, "--max-memory", "SIZE", "The most memory for tensors, such as 512M",
+       [this](const std::string& text) { device_options.max_memory = parse_size(text); }});
+  flags.push_back({Flag::Kind::Option, "--timeout", "SECONDS", "Give up after this long",
+                   [this](const std::string& text) { timeout = parse_seconds(text); }});
+}
+
+std::optional<std::chrono::steady_clock::time_point> ExecutionOptions::start_clock() const {
+  if (!timeout) {
+    return std::nullopt;
+  }
+  end_process_after(*timeout);
+  return std::chrono::steady_clock::now() + *timeout;
+}
+
+std::shared_ptr<Device> ExecutionOptions::open(const std::string& device) const {
+  if (device_options.max_memory > 0 && !names_gpu(device)) {
+    set_host_memory_limit(device_options.max_memory);
+  }
+  return open_device(device, device_options);
+}
+
+std::shared_ptr<Device> DeviceCache::open(const std::string& name, int threads) {
+  std::shared_ptr<Device>& device = devices_[{name, threads}];
+  if (!device) {
+    ExecutionOptions execution = execution_;
+    execution.device_options.threads = threads > 0 ? threads : execution.device_options.threads;
+    device = execution.open(name);
+  }
+  return device;
+}
+
+std::filesystem::path weights_at(const std::filesystem::path& path) {
+  std::error_code ignored;
+  for (const char* name : {"model.safetensors", "model.safetensors.index.json"}) {
+    if (!path.empty() && std::filesystem::exists(path / name, ignored)) {
+      return path / name;
+    }
+  }
+  return path;
+}
+
+void add_weights_flags(Flags& flags, std::optional<std::filesystem::path>& path,
+                       WeightsRules& rules) {
+  flags.push_back({Flag::Kind::Option, "--weights", "FILE",
+                   "Override the weights: .safetensors, its index or folder, or .npz",
+                   [&path](const std::string& text) { path = weights_at(text); }});
+  flags.push_back(
+      {Flag::Kind::Option, "--rename-weights", "OLD=NEW",
+       "Replace a prefix of the names in the weights; either may be empty",
+       [&rules](const std::string& text) { rules.renamings.push_back(parse_renaming(text)); }});
+  flags.push_back(switch_flag("--strict-weights",
+                              "Fail unless the weights fill every parameter, and hold nothing else",
+                              rules.is_strict));
+}
+
+Flags ModelOptions::flags() {
+  Flags flags = {{Flag::Kind::Argument, "MODEL", "", "A .yaml, .json or .onnx file, or - for stdin",
+                  [this](const std::string& text) { path = text; }}};
+  add_input_flags(flags);
+  flags.push_back({Flag::Kind::Option, "--dim", "NAME=SIZE", "Bind a symbol for generated inputs",
+                   [this](const std::string& text) { bind_dimension(text, settings); }});
+  flags.push_back(text_flag("--device", "cpu|cuda|ref", "Where to run (default cpu)", device));
+  execution.add_flags(flags);
+  return flags;
+}
+
+void ModelOptions::add_input_flags(Flags& flags) {
+  flags.insert(
+      flags.end(),
+      {list_flag("-i,--input", "NAME=SOURCE",
+                 "An input: x=[1,2], x=a.npy, x=a.npz:key, x=a.csv:0..3, x=a.jpg or "
+                 "x=float16[2,3]:normal; "
+                 "or a file of inputs",
+                 input_arguments),
+       switch_flag("--random-inputs", "Fill the inputs that are not given", settings.random_inputs),
+       {Flag::Kind::Option, "--seed", "N", "The seed of all random values (default 0)",
+        [this](const std::string& text) { settings.seed = parse_count(text, 0); }},
+       list_flag("--set", "NAME=VALUE", "Override a constant", constant_arguments)});
+  add_weights_flags(flags, settings.weights, settings.weights_rules);
+}
+
+LoadedModel ModelOptions::load(Observers observers) const {
+  SessionOptions options{.mode = execution.mode.value_or(Mode::Graph),
+                         .fusion = execution.fusion.value_or(true),
+                         .settings = settings,
+                         .observers = std::move(observers),
+                         .is_mode_open = !execution.mode};
+  options.observers.on_message = print_note;
+  options.observers.on_weights_note = print_note_once;
+  options.settings.constants = parse_constant_arguments(constant_arguments);
+  options.deadline = execution.start_clock();
+  LoadedModel loaded{load_model(path)};
+  std::shared_ptr<Device> opened = execution.open(device);
+  if (wants_plain_kernels) {
+    opened = std::make_shared<PlainDevice>(std::move(opened));
+  }
+  loaded.inputs = parse_input_arguments(input_arguments);
+  name_lone_input(loaded.inputs, *loaded.model);
+  loaded.model = with_replacements(loaded.model, loaded.inputs, settings);
+  if (!outputs.empty()) {
+    cut_to_outputs(outputs, loaded, options.settings);
+  }
+  if (slices_inputs) {
+    // --dim gives the size of the whole, which no slice has.
+    loaded.whole_inputs =
+        make_inputs(*loaded.model, loaded.inputs, options.settings, open_device("ref"));
+    options.settings.dims.clear();
+  }
+  loaded.sessions = {std::move(opened), std::move(options)};
+  loaded.session = loaded.sessions.open(loaded.model);
+  return loaded;
+}
+
+void refuse_to_replace(const std::filesystem::path& written, const std::filesystem::path& kept,
+                       std::string_view what) {
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(kept, ignored) &&
+      std::filesystem::equivalent(written, kept, ignored)) {
+    fail("writing '", written.string(), "' would replace ", what, "; choose another name");
+  }
+}
+
+bool names_gpu(const std::string& device) {
+  const std::string kind = lower_case(device.substr(0, device.find(':')));
+  return kind == "cuda" || kind == "gpu";
+}
+
+}  // namespace graphrun::cli

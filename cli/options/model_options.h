@@ -1,0 +1,85 @@
+// The options that the commands which run a model share.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/options/command.h"
+#include "engine/session/configuration.h"
+#include "kernels/devices.h"
+
+namespace graphrun::cli {
+
+// How to run, whichever model it is.
+struct ExecutionOptions {
+  std::optional<Mode> mode;
+  std::optional<bool> fusion;
+  std::optional<std::chrono::steady_clock::duration> timeout;
+  DeviceOptions device_options;
+
+  void add_flags(Flags& flags);
+  // Only --threads, --max-memory and --timeout.
+  void add_limit_flags(Flags& flags);
+  // Returns the deadline of --timeout, soon after which the process ends.
+  std::optional<std::chrono::steady_clock::time_point> start_clock() const;
+  // --max-memory limits the host for a device that computes in host memory.
+  std::shared_ptr<Device> open(const std::string& device) const;
+};
+
+// Opens each device once.
+class DeviceCache {
+ public:
+  explicit DeviceCache(const ExecutionOptions& execution) : execution_(execution) {}
+
+  // With 0 threads, as many as the options say.
+  std::shared_ptr<Device> open(const std::string& name, int threads = 0);
+
+ private:
+  ExecutionOptions execution_;
+  std::map<std::pair<std::string, int>, std::shared_ptr<Device>> devices_;
+};
+
+// --weights, --rename-weights and --strict-weights.
+void add_weights_flags(Flags& flags, std::optional<std::filesystem::path>& path,
+                       WeightsRules& rules);
+
+// The path itself, unless it is a folder that transformers or timm saved.
+std::filesystem::path weights_at(const std::filesystem::path& path);
+
+// A session, and the inputs that the command line gives it.
+struct LoadedModel {
+  std::shared_ptr<const Model> model;
+  std::unique_ptr<Session> session;
+  SessionMaker sessions;  // for more like it
+  std::vector<Named<TensorSpec>> inputs;
+  NamedTensors whole_inputs;  // only with `slices_inputs`
+};
+
+// One model, with its inputs and its device.
+struct ModelOptions {
+  std::string path;
+  std::string device = "cpu";
+  std::vector<std::string> input_arguments;
+  std::vector<std::string> constant_arguments;
+  std::vector<std::string> outputs;  // if any, the model is cut down to these
+  bool slices_inputs = false;        // if so, load() makes them all, and leaves the symbols open
+  bool wants_plain_kernels = false;  // those that a GPU would get, on whichever device
+  ModelSettings settings;
+  ExecutionOptions execution;
+
+  Flags flags();
+  // Only -i, --random-inputs, --seed, --set and those of the weights.
+  void add_input_flags(Flags& flags);
+  // Starts the clock of --timeout. Messages go to stderr.
+  LoadedModel load(Observers observers = {}) const;
+};
+
+// Throws if the file to write is `kept`, which `what` describes.
+void refuse_to_replace(const std::filesystem::path& written, const std::filesystem::path& kept,
+                       std::string_view what);
+
+bool names_gpu(const std::string& device);
+
+}  // namespace graphrun::cli

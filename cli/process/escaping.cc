@@ -1,0 +1,67 @@
+#include "cli/process/escaping.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "format/text/unicode.h"
+#include "kernels/support/text.h"
+
+namespace graphrun::cli {
+namespace {
+
+bool is_alphanumeric_or(std::string_view others, char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+         others.find(c) != std::string_view::npos;
+}
+
+// Between two `quote`s, with `inner_quote` for each that it holds.
+std::string enclosed(std::string_view text, char quote, std::string_view inner_quote) {
+  std::string result(1, quote);
+  for (const char& c : text) {
+    result += c == quote ? inner_quote : std::string_view(&c, 1);
+  }
+  return result + quote;
+}
+
+}  // namespace
+
+std::string xml_text(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const size_t size = character_size(text);
+    const std::string_view character = text.substr(0, std::max<size_t>(size, 1));
+    const int first = static_cast<unsigned char>(text.front());
+    if (character.find_first_of("<>&\"'\n\t\r") == 0) {
+      result += str("&#", first, ";");
+    } else if (size == 0 || first < ' ' || character == "\xef\xbf\xbe" ||
+               character == "\xef\xbf\xbf") {
+      result += "&#65533;";
+    } else {
+      result += character;
+    }
+    text.remove_prefix(character.size());
+  }
+  return result;
+}
+
+std::string csv_text(std::string_view text) {
+  const std::string field = str(text.find_first_of("=+-@\t\r") == 0 ? "'" : "", text);
+  return field.find_first_of(",\"\n\r") == std::string::npos ? field : enclosed(field, '"', "\"\"");
+}
+
+std::string shell_word(std::string_view text) {
+  const bool is_plain = !text.empty() && std::ranges::all_of(text, [](char c) {
+    return is_alphanumeric_or("_-./:,=", c);
+  });
+  return is_plain ? std::string(text) : enclosed(text, '\'', "'\\''");
+}
+
+std::string file_name_from(std::string_view text) {
+  constexpr size_t kLongest = 200;
+  std::string name(text.substr(text.size() - std::min(text.size(), kLongest)));
+  std::ranges::replace_if(
+      name, [](char c) { return !is_alphanumeric_or("-", c); }, '_');
+  return name;
+}
+
+}  // namespace graphrun::cli

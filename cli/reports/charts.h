@@ -1,0 +1,16 @@
+// The charts of the HTML report, as inline SVG that the page's style colours.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "engine/verify/compare/comparison_row.h"
+
+namespace graphrun::cli {
+
+// Each layer's largest absolute error, on a logarithmic scale.
+std::string depth_chart(std::span<const ComparisonRow> layers);
+
+std::string histogram_chart(const ErrorHistogram& counts);
+
+}  // namespace graphrun::cli

@@ -1,0 +1,17 @@
+// The folder of --save-graphs.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "engine/session/session.h"
+
+namespace graphrun::cli {
+
+// Writes each graph as NNN_pass.txt and NNN_pass.dot. Observes nothing if `folder` is empty.
+Observers graph_saver(const std::filesystem::path& folder);
+
+// "007_fuse", safe as a file name.
+std::string numbered_name(int number, const std::string& name);
+
+}  // namespace graphrun::cli

@@ -1,0 +1,49 @@
+#include "cli/reports/progress.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/process/console.h"
+#include "kernels/support/text.h"
+
+namespace graphrun::cli {
+namespace {
+
+constexpr std::chrono::milliseconds kBeforeFirstDrawing(500);
+constexpr std::chrono::milliseconds kBetweenDrawings(100);
+
+}  // namespace
+
+Progress::Progress(int64_t total, std::string unit)
+    : total_(total),
+      unit_(std::move(unit)),
+      is_shown_(total > 1 && isatty(STDERR_FILENO) != 0),
+      next_drawing_(start_ + kBeforeFirstDrawing) {}
+
+Progress::~Progress() {
+  show_status("");
+}
+
+void Progress::advance(int64_t count) {
+  done_ += count;
+  if (!is_shown_ || Clock::now() < next_drawing_) {
+    return;
+  }
+  next_drawing_ = Clock::now() + kBetweenDrawings;
+  const std::chrono::duration<double> elapsed = Clock::now() - start_;
+  show_status(progress_text(done_, total_, unit_, elapsed.count()));
+}
+
+std::string progress_text(int64_t done, int64_t total, const std::string& unit, double seconds) {
+  constexpr int kCells = 20;
+  const double share =
+      std::clamp(static_cast<double>(done) / static_cast<double>(total), 1e-9, 1.0);
+  std::string bar(static_cast<size_t>(share * kCells), '#');
+  bar.resize(kCells, '-');
+  return str("[", bar, "] ", done, "/", total, " ", unit, ", ",
+             std::llround(seconds / share - seconds), " s left");
+}
+
+}  // namespace graphrun::cli

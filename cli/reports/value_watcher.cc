@@ -1,0 +1,66 @@
+#include "cli/reports/value_watcher.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/tensor/comparison.h"
+
+namespace graphrun::cli {
+namespace {
+
+void require_finite(std::string_view role, const NamedTensors& tensors) {
+  for (const Named<Tensor>& named : tensors) {
+    const Tensor& tensor = named.value;
+    const int64_t first = with_element(tensor.dtype(), [&]<typename T>(T) -> int64_t {
+      const std::span<const T> elements = tensor.elements<T>();
+      return std::ranges::find_if(
+                 elements, [](T element) { return !std::isfinite(convert<double>(element)); }) -
+             elements.begin();
+    });
+    if (first < tensor.count()) {
+      fail("--check-finite: the ", role, " '", named.name, "' (", tensor.type(), ") holds ",
+           to_text(tensor.at(first), tensor.dtype()), " at ", index_text(first, tensor.shape()));
+    }
+  }
+}
+
+}  // namespace
+
+void ValueWatcher::see(const BoundValue& bound) {
+  if (checks_finite_) {
+    require_finite("value", {{bound.name, bound.value}});
+  }
+  if (keeps_values_) {
+    const std::string name = str(bound.function, bound.function.empty() ? "" : "/", bound.name);
+    const int64_t count = ++bindings_[name];
+    values_.push_back({count == 1 ? name : str(name, "#", count), bound.value});
+  }
+}
+
+void ValueWatcher::check_start(const Session& session) const {
+  if (checks_finite_) {
+    require_finite("input", session.inputs());
+  }
+}
+
+void ValueWatcher::check_end(const Session& session) const {
+  if (checks_finite_) {
+    require_finite("output", session.outputs());
+    require_finite("parameter", session.parameters());
+  }
+}
+
+void ValueWatcher::forget() {
+  values_.clear();
+  bindings_.clear();
+}
+
+NamedTensors ValueWatcher::values_and(const NamedTensors& outputs) const {
+  NamedTensors all = values_;
+  std::ranges::copy_if(outputs, std::back_inserter(all), [this](const Named<Tensor>& output) {
+    return !bindings_.contains(output.name);
+  });
+  return all;
+}
+
+}  // namespace graphrun::cli

@@ -1,0 +1,48 @@
+#include "engine/bodies/composite.h"
+
+#include "engine/primitives/batch.h"
+#include "engine/transforms/tape.h"
+
+namespace graphrun {
+
+Array composite(const CompositeDefinition& definition, const Arrays& operands) {
+  const auto body = [&](const Arrays& inputs) {
+    const Builder::PlaceScope nowhere(Builder::Place{});
+    return Arrays{definition.body(inputs)};
+  };
+  return emit<Composite>(operands, definition,
+                         Builder::current().trace(types_of(operands), body).graph);
+}
+
+Kernel Composite::kernel(const std::vector<Layout>& layouts) const {
+  return definition_.kernel(body_.types_of(body_.inputs), layouts);
+}
+
+Kernel Composite::kernel() const {
+  return kernel(each(body_.types_of(body_.inputs), [](const TensorType& type) {
+    return Layout{0, contiguous_strides(type.shape())};
+  }));
+}
+
+Types Composite::result_types(const Types& inputs) const {
+  require(inputs == body_.types_of(body_.inputs), inputs);
+  return body_.types_of(body_.outputs);
+}
+
+Tangents Composite::jvp(const Application& at, const Tangents& tangents) const {
+  return push_forward(body_, at.inputs, tangents).tangents;
+}
+
+Tangents Composite::vjp(const Application& at, const Tangents& cotangents,
+                        const Flags& wanted) const {
+  return pull_back(body_, at.inputs, cotangents, wanted);
+}
+
+std::vector<Batched> Composite::batch(const Batch& batch,
+                                      const std::vector<Batched>& inputs) const {
+  const Arrays spread = each(inputs, [&](const Batched& x) { return batch.spread(x); });
+  // No kernel has an empty operand.
+  return {{batch.size == 0 ? definition_.body(spread) : composite(definition_, spread), true}};
+}
+
+}  // namespace graphrun

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/trace/builder.h"
+#include "kernels/device/kernel.h"
+
+namespace graphrun {
+
+// Work that is written in primitives, and that a device may run as one kernel instead. Derivatives
+// and the other devices use the body, so the kernel always has an oracle. Both treat the operands'
+// leading axes as a batch.
+struct CompositeDefinition {
+  // The name and attributes. Equal text means an equal definition.
+  std::string text;
+  // It may use no arrays but its operands.
+  std::function<Array(const Arrays& operands)> body;
+  // For operands that lie in memory by these layouts. Its buffers are those, and then the result.
+  std::function<Kernel(const Types& operands, const std::vector<Layout>& layouts)> kernel;
+};
+
+Array composite(const CompositeDefinition& definition, const Arrays& operands);
+
+class Composite final : public Primitive {
+ public:
+  Composite(CompositeDefinition definition, Graph body)
+      : definition_(std::move(definition)), body_(std::move(body)) {}
+
+  const Graph& body() const { return body_; }
+  Kernel kernel(const std::vector<Layout>& layouts) const;
+  // For operands that are contiguous.
+  Kernel kernel() const;
+
+  std::string text() const override { return definition_.text; }
+  Types result_types(const Types& inputs) const override;
+  Tangents jvp(const Application& at, const Tangents& tangents) const override;
+  Tangents vjp(const Application& at, const Tangents& cotangents,
+               const Flags& wanted) const override;
+  std::vector<Batched> batch(const Batch& batch, const std::vector<Batched>& inputs) const override;
+
+ private:
+  CompositeDefinition definition_;
+  Graph body_;
+};
+
+}  // namespace graphrun

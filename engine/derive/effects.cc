@@ -1,0 +1,81 @@
+#include "engine/derive/effects.h"
+
+#include <algorithm>
+
+#include "engine/operators/catalog.h"
+#include "format/syntax/syntax_walk.h"
+
+namespace graphrun {
+namespace {
+
+void add_names_reached(const Model& model, const Function& function, std::set<std::string>& names) {
+  std::set<int> slots;
+  for (const Statement& statement : function.body) {
+    slots.merge(slot_use(statement).reads);
+  }
+  for (const Expression& output : function.outputs) {
+    slots.merge(slots_read(output));
+  }
+  for (int slot : slots) {
+    const std::string& name = function.names.names()[slot];
+    const auto callee = std::ranges::find(model.functions, name, &Function::name);
+    if (names.insert(name).second && callee != model.functions.end()) {
+      add_names_reached(model, *callee, names);
+    }
+  }
+}
+
+// The operators and functions whose call has an effect.
+std::set<std::string> names_with_effects(const Model& model) {
+  std::set<std::string> operators;
+  for (const OperatorSummary& summary : operator_catalog()) {
+    if (summary.has_effect) {
+      operators.insert(summary.name);
+    }
+  }
+  std::set<std::string> names = operators;
+  for (const Function& function : model.functions) {
+    const auto is_effect = [&](const std::string& name) { return operators.contains(name); };
+    if (std::ranges::any_of(names_reached(model, function), is_effect)) {
+      names.insert(function.name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<bool> statements_with_effects(const Model& model) {
+  const std::vector<std::string>& names = model.main.names.names();
+  std::set<std::string> with_effects = names_with_effects(model);
+  const auto has_effect = [&](const Expression& expression) {
+    const auto* name = std::get_if<syntax::Name>(&expression.form);
+    return name != nullptr && with_effects.contains(names[name->slot]);
+  };
+  std::vector<bool> answers;
+  for (Statement statement : model.main.body) {
+    int mentions = 0;
+    int calls = 0;
+    for_each_expression(statement, [&](const Expression& expression) {
+      const auto* call = std::get_if<syntax::Call>(&expression.form);
+      mentions += has_effect(expression) ? 1 : 0;
+      calls += call != nullptr && has_effect(*call->callee) ? 1 : 0;
+    });
+    answers.push_back(mentions > 0);
+    // After `g = grad(f)`, calling g has the effects of f.
+    if (mentions > calls) {
+      for (int slot : slot_use(statement).binds) {
+        with_effects.insert(names[slot]);
+      }
+    }
+  }
+  return answers;
+}
+
+std::set<std::string> names_reached(const Model& model, const Function& start) {
+  std::set<std::string> names;
+  add_names_reached(model, start, names);
+  return names;
+}
+
+}  // namespace graphrun

@@ -1,0 +1,193 @@
+#include "engine/derive/model_cut.h"
+
+#include <algorithm>
+
+#include "engine/derive/effects.h"
+#include "format/text/number.h"
+
+namespace graphrun {
+namespace {
+
+// Everything that --output can name, outputs first.
+std::vector<Named<Expression>> selectable_values(const Model& model) {
+  std::vector<Named<Expression>> values;
+  for (size_t index = 0; index < model.output_names.size(); ++index) {
+    values.push_back({model.output_names[index], model.main.outputs[index]});
+  }
+  for (const Statement& statement : model.main.body) {
+    for (int slot : slot_use(statement).binds) {
+      values.push_back({model.main.names.names()[slot], {statement.span, syntax::Name{slot}}});
+    }
+  }
+  return values;
+}
+
+Expression find_selected(const Model& model, const std::string& wanted) {
+  const std::vector<Named<Expression>> values = selectable_values(model);
+  // "ans.0.1" is tried whole, then as a member of "ans.0", then of "ans".
+  for (size_t end = wanted.size(); end != std::string::npos && end > 0;
+       end = wanted.rfind('.', end - 1)) {
+    const std::string suffix = wanted.substr(end);
+    const auto found = std::ranges::find(values, wanted.substr(0, end), &Named<Expression>::name);
+    if (found != values.end() && suffix.find_first_not_of(".0123456789") == std::string::npos) {
+      return member_of(found->value, suffix);
+    }
+  }
+  const std::string hint = did_you_mean(wanted, model.output_names);
+  fail("the model has no output '", wanted, "'",
+       hint.empty() ? "; its outputs are " + join(model.output_names) : hint);
+}
+
+// The names in the sizes of the parameters and queues.
+std::set<std::string> names_in_state_sizes(const Model& model) {
+  std::set<std::string> names;
+  const auto add = [&](const std::vector<Formula>& shape) {
+    for (const Formula& size : shape) {
+      names.insert(size.names.names().begin(), size.names.names().end());
+    }
+  };
+  for (const ParameterDeclaration& parameter : model.parameters) {
+    add(parameter.tensor.shape.value_or(std::vector<Formula>()));
+  }
+  for (const QueueDeclaration& queue : model.queues) {
+    std::ranges::for_each(queue.shapes, add);
+    if (queue.size) {
+      add({*queue.size});
+    }
+  }
+  return names;
+}
+
+// An input stays if it is read or given, or if it alone binds a symbol that is read.
+void drop_unused_inputs(Model& model, const std::set<int>& needed,
+                        const std::vector<Named<TensorSpec>>& given) {
+  const auto is_used = [&](const Function::Input& input) {
+    return needed.contains(input.slot) ||
+           std::ranges::count(given, input.name, &Named<TensorSpec>::name) > 0;
+  };
+  std::set<std::string> unbound = names_reached(model, model.main);
+  unbound.merge(names_in_state_sizes(model));
+  const auto binds_any = [&](size_t index) {
+    size_t count = 0;
+    for (const auto& symbol : symbols_of(model, model.inputs[index].value)) {
+      count += unbound.erase(symbol.first);
+    }
+    return count > 0;
+  };
+  for (size_t index = 0; index < model.inputs.size(); ++index) {
+    if (is_used(model.main.inputs[index])) {
+      binds_any(index);
+    }
+  }
+  for (int64_t index = std::ssize(model.inputs) - 1; index >= 0; --index) {
+    if (!is_used(model.main.inputs[index]) && !binds_any(index)) {
+      model.inputs.erase(model.inputs.begin() + index);
+      model.main.inputs.erase(model.main.inputs.begin() + index);
+    }
+  }
+}
+
+}  // namespace
+
+void step_back(const Statement& statement, const SlotUse& use, std::set<int>& needed) {
+  // A loop or branch may leave a name as it was.
+  if (std::holds_alternative<syntax::Bind>(statement.form)) {
+    for (int slot : use.binds) {
+      needed.erase(slot);
+    }
+  }
+  needed.insert(use.reads.begin(), use.reads.end());
+}
+
+std::set<int> slots_of_outputs(const Model& model) {
+  return slots_read({model.span, syntax::Tuple{model.main.outputs}});
+}
+
+Expression member_of(Expression whole, std::string_view suffix) {
+  if (suffix.empty()) {
+    return whole;
+  }
+  const size_t end = std::min(suffix.find('.', 1), suffix.size());
+  const std::optional<WrittenNumber> place = parse_number(suffix.substr(1, end - 1));
+  if (!place) {
+    fail("'", suffix, "' names no member of a tuple");
+  }
+  const Span span = whole.span;
+  const Expression subscript{span, syntax::Literal{scalar_as<int64_t>(place->value)}};
+  const syntax::Index member{std::make_shared<const Expression>(std::move(whole)), {subscript}};
+  return member_of({span, member}, suffix.substr(end));
+}
+
+void set_outputs(Model& model, const std::vector<Named<Expression>>& outputs) {
+  model.output_names.clear();
+  model.main.outputs.clear();
+  for (const Named<Expression>& output : outputs) {
+    model.output_names.push_back(output.name);
+    model.main.outputs.push_back(output.value);
+  }
+}
+
+std::set<int> drop_unused_statements(Model& model) {
+  const std::vector<bool> has_effect = statements_with_effects(model);
+  std::set<int> needed = slots_of_outputs(model);
+  Block kept;
+  for (size_t index = model.main.body.size(); index-- > 0;) {
+    Statement& statement = model.main.body[index];
+    const SlotUse use = slot_use(statement);
+    if (has_effect[index] ||
+        std::ranges::any_of(use.binds, [&](int slot) { return needed.contains(slot); })) {
+      step_back(statement, use, needed);
+      kept.push_back(std::move(statement));
+    }
+  }
+  std::ranges::reverse(kept);
+  model.main.body = std::move(kept);
+  return needed;
+}
+
+int fresh_slot(Model& model, const std::string& wish) {
+  NameTable& names = model.main.names;
+  const auto first_free = static_cast<int>(names.names().size());
+  int slot = names.slot_of(wish);
+  for (int number = 2; slot != first_free; ++number) {
+    slot = names.slot_of(str(wish, "_", number));
+  }
+  return slot;
+}
+
+std::map<std::string, size_t> symbols_of(const Model& model, const TensorSpec& input) {
+  std::map<std::string, size_t> symbols;
+  for (size_t axis = 0; input.shape && axis < input.shape->size(); ++axis) {
+    const Formula& size = (*input.shape)[axis];
+    if (std::holds_alternative<syntax::Name>(size.expression.form)) {
+      symbols.emplace(size.names.names().front(), axis);
+    }
+  }
+  for (const Named<PlainData>& constant : model.constants) {
+    symbols.erase(constant.name);
+  }
+  return symbols;
+}
+
+bool has_state_sized_by_inputs(const Model& model) {
+  const std::set<std::string> names = names_in_state_sizes(model);
+  return std::ranges::any_of(model.inputs, [&](const Named<TensorSpec>& input) {
+    const auto is_named = [&](const auto& symbol) { return names.contains(symbol.first); };
+    return std::ranges::any_of(symbols_of(model, input.value), is_named);
+  });
+}
+
+Model select_outputs(Model model, const std::vector<std::string>& wanted,
+                     const std::vector<Named<TensorSpec>>& given) {
+  std::vector<Named<Expression>> outputs;
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(outputs, name, &Named<Expression>::name) == 0) {
+      outputs.push_back({name, find_selected(model, name)});
+    }
+  }
+  set_outputs(model, outputs);
+  drop_unused_inputs(model, drop_unused_statements(model), given);
+  return model;
+}
+
+}  // namespace graphrun

@@ -1,0 +1,42 @@
+// Makes smaller models out of a model.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "format/syntax/syntax_walk.h"
+
+namespace graphrun {
+
+// Turns the names that are needed after a statement into those that are needed before it.
+void step_back(const Statement& statement, const SlotUse& use, std::set<int>& needed);
+
+// What the outputs read.
+std::set<int> slots_of_outputs(const Model& model);
+
+// The member of a tuple that a flattened name ends in: for the suffix ".0.1", `whole[0][1]`.
+Expression member_of(Expression whole, std::string_view suffix);
+
+void set_outputs(Model& model, const std::vector<Named<Expression>>& outputs);
+
+// Drops the statements that neither the outputs nor any effect needs. Returns the names that must
+// be bound at the start.
+std::set<int> drop_unused_statements(Model& model);
+
+// A name like `wish` that nothing in the model has yet.
+int fresh_slot(Model& model, const std::string& wish);
+
+// The symbols among the input's sizes, each with its axis.
+std::map<std::string, size_t> symbols_of(const Model& model, const TensorSpec& input);
+
+// Whether the size of a parameter or queue follows a symbol.
+bool has_state_sized_by_inputs(const Model& model);
+
+// The model that computes only these: outputs, their members, or names that its own statements
+// bind. It keeps the effects, and only the inputs that it needs or that are `given`.
+Model select_outputs(Model model, const std::vector<std::string>& wanted,
+                     const std::vector<Named<TensorSpec>>& given);
+
+}  // namespace graphrun

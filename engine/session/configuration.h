@@ -1,0 +1,48 @@
+// One way to run a model.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "engine/session/session.h"
+
+namespace graphrun {
+
+struct Configuration {
+  std::string device = "cpu";
+  Mode mode = Mode::Graph;
+  bool fusion = true;
+  int threads = 0;  // 0: the default
+  // These two replace the weights, and the model itself.
+  std::filesystem::path weights;
+  std::filesystem::path model;
+  // Another tool's results, in a folder or a file. Nothing is run then.
+  std::filesystem::path stored_outputs;
+
+  bool is_stored() const { return !stored_outputs.empty(); }
+  // "cpu graph unfused".
+  std::string label() const;
+};
+
+// What it takes to start sessions in one configuration.
+struct SessionMaker {
+  std::shared_ptr<Device> device;
+  SessionOptions options;
+
+  std::unique_ptr<Session> open(std::shared_ptr<const Model> model) const;
+  // One step from fresh state. Inputs that the model does not declare are passed over.
+  NamedTensors run(const Model& model, const NamedTensors& inputs) const;
+};
+
+// The tensors that the model has inputs for.
+std::vector<Named<TensorSpec>> inputs_for(const Model& model, const NamedTensors& tensors);
+
+// The values that a session with these settings would give the model's inputs.
+NamedTensors make_inputs(const Model& model, const std::vector<Named<TensorSpec>>& given,
+                         ModelSettings settings, std::shared_ptr<Device> device);
+
+// `-i a.npy` is clear only if the model has one input.
+void name_lone_input(std::vector<Named<TensorSpec>>& inputs, const Model& model);
+
+}  // namespace graphrun

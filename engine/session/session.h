@@ -1,0 +1,114 @@
+// The engine's front door: one model on one device in one mode, with its state.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/binding/settings.h"
+#include "engine/runtime/observers.h"
+#include "kernels/device/device.h"
+
+namespace graphrun {
+
+enum class Mode : uint8_t { Graph, Pynative };
+
+struct SessionOptions {
+  Mode mode = Mode::Graph;
+  bool fusion = true;
+  ModelSettings settings;
+  Observers observers;
+  // Work past this moment throws MachineError.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  // Checks the graph after every pass.
+  bool verify_passes = false;
+  // Sessions with one seed and different streams start alike, and draw different numbers.
+  uint64_t random_stream = 0;
+  // Whether `mode` is only the default, which a model that may need pynative mode can leave.
+  bool is_mode_open = false;
+};
+
+// Statements that run around a session's model, as a training step does. They have names and
+// parameters of their own, and see two more: the function `model`, and `net`, its `root`.
+struct Wrapper {
+  // Picks, by position among the flattened outputs, the tuple that `model` returns.
+  using Choice = std::function<std::vector<size_t>(const std::vector<Named<TensorType>>& outputs)>;
+
+  std::shared_ptr<const Model> outer;
+  std::vector<Named<PlainData>> inner_constants;  // override the session's
+  Choice choose_outputs;
+};
+
+// A fault of the model or its inputs throws Error. After a failed step, call reset().
+class Session {
+ public:
+  Session(std::shared_ptr<const Model> model, std::shared_ptr<Device> device,
+          const SessionOptions& options);
+  ~Session();
+
+  // Binds all inputs, from `given` or else from their defaults, and moves them to the device.
+  // It comes before anything below, and can be repeated; what is compiled is kept.
+  void set_inputs(const std::vector<Named<TensorSpec>>& given);
+
+  // As set_inputs(), with every input, in order. It is cheap while their types stay the same.
+  void feed(std::span<const Tensor> inputs);
+
+  // The mode that step() will use. If that is open, it finds out by recording the model.
+  Mode settle_mode();
+
+  // Compiles the whole model, in either mode, and runs nothing. Returns the outputs' types.
+  std::vector<Named<TensorType>> compile();
+
+  // The same types, from recording alone: nothing is compiled.
+  std::vector<Named<TensorType>> record();
+
+  // In place of set_inputs() and compile(), for inputs that may not be at hand: sizes that nothing
+  // binds get a stand-in. Where an input's shape or value is needed and unknown, it checks only
+  // the names, says so in a note, and returns nothing. Warnings go to on_message.
+  std::optional<std::vector<Named<TensorType>>> check(const std::vector<Named<TensorSpec>>& given);
+
+  // Runs once, and waits for the device. Nothing crosses to the host.
+  void step();
+
+  // As step(), but the parameters, queues and random counter stay as they are, even if it fails.
+  void rehearse();
+
+  // Whether a step with these inputs may depend on the steps before it.
+  bool carries_state();
+
+  // Puts the parameters, queues and random counter back as they were at the start.
+  void reset();
+
+  // All that lasts from step to step, under names that begin with "params.", "queues." or
+  // "random.". A wrapper's is its own parameters. restore() throws if it does not fit.
+  NamedTensors state() const;
+  void restore(const NamedTensors& state);
+
+  // A session for the wrapper, on this one's device and state. It may not outlive this one.
+  std::unique_ptr<Session> wrap(Wrapper wrapper) const;
+
+  // On the host. Outputs are the last step's, with tuples flattened.
+  NamedTensors inputs() const;
+  NamedTensors outputs() const;
+  NamedTensors parameters() const;
+  // Of `params`, in its order.
+  std::vector<Named<TensorType>> trainable_types() const;
+
+  // Makes a tensor whose shape may name the model's constants and symbols, such as a test's
+  // expected value. `request` gives the dtype and shape to use where the spec has none.
+  Tensor make_tensor(const TensorSpec& spec, TensorRequest request) const;
+
+  Stats stats() const;
+
+ private:
+  struct State;
+  explicit Session(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace graphrun

@@ -1,0 +1,289 @@
+#include "engine/verify/cases/case_runner.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "engine/binding/replacing.h"
+#include "engine/session/configuration.h"
+#include "format/files/output_file.h"
+#include "format/tensors/tensor_file.h"
+#include "kernels/support/lists.h"
+
+namespace graphrun {
+namespace {
+
+std::vector<Configuration> configurations_of(const TestCase& test, const TestOptions& options) {
+  std::vector<Configuration> configurations;
+  for (const std::string& device : options.devices) {
+    for (bool fusion : {true, false}) {
+      if (test.runs_in_graph_mode && options.mode != Mode::Pynative && options.fusion != !fusion) {
+        configurations.push_back({device, Mode::Graph, fusion});
+      }
+    }
+    if (test.runs_in_pynative_mode && options.mode != Mode::Graph) {
+      configurations.push_back({device, Mode::Pynative, options.fusion.value_or(true)});
+    }
+  }
+  return configurations;
+}
+
+// The problems of all configurations. One that several have is told once.
+class Findings {
+ public:
+  void add(const std::string& where, const Problems& problems) {
+    for (const std::string& problem : problems) {
+      const auto known = std::ranges::find(findings_, problem, &Finding::problem);
+      if (known == findings_.end()) {
+        findings_.push_back({problem, where});
+      } else {
+        known->where += ", " + where;
+      }
+    }
+  }
+
+  bool empty() const { return findings_.empty(); }
+
+  CaseResult result() const {
+    Problems lines;
+    for (const Finding& finding : findings_) {
+      lines.push_back(str("[", finding.where, "] ", finding.problem));
+    }
+    return {empty() ? CaseResult::Status::Passed : CaseResult::Status::Failed, join(lines, "\n")};
+  }
+
+ private:
+  struct Finding {
+    std::string problem;
+    std::string where;
+  };
+
+  std::vector<Finding> findings_;
+};
+
+Problems with_prefix(const std::string& prefix, Problems problems) {
+  for (std::string& problem : problems) {
+    problem.insert(0, prefix);
+  }
+  return problems;
+}
+
+// One at a time, since an interrupted process cleans up after only one unfinished file.
+void save_golden(const std::filesystem::path& path, const NamedTensors& outputs) {
+  static std::mutex writing;
+  const std::lock_guard lock(writing);
+  make_folder(path.parent_path());
+  save_tensors(path, outputs);
+}
+
+class CaseRunner {
+ public:
+  CaseRunner(const TestCase& test, const TestOptions& options)
+      : test_(test),
+        options_(options),
+        judge_(test, options.tolerances),
+        deadline_(std::chrono::steady_clock::now() + options.timeout) {}
+
+  CaseResult run(const std::vector<Configuration>& configurations) {
+    for (const Configuration& configuration : configurations) {
+      try {
+        findings_.add(configuration.label(),
+                      test_.error ? check_failure(configuration) : check_outputs(configuration));
+      } catch (const std::exception& error) {
+        findings_.add(configuration.label(), {render(error)});
+      }
+    }
+    CaseResult result = findings_.result();
+    if (findings_.empty() && !golden_changes_.empty()) {
+      save_golden(*test_.golden, first_outputs_->value);
+      result.message = str("updated ", test_.golden->string(), "\n", join(golden_changes_, "\n"));
+    }
+    result.notes = std::move(notes_);
+    result.failing_outputs = std::move(failing_outputs_);
+    return result;
+  }
+
+ private:
+  ModelSettings settings(const Model& model) const {
+    ModelSettings settings{.constants = test_.load_constants(),
+                           .dims = test_.dims,
+                           .seed = test_.seed,
+                           .weights = options_.weights ? options_.weights : test_.weights,
+                           .weights_rules = test_.weights_rules};
+    if (settings.weights || model.weights) {
+      WeightsRules& rules = settings.weights_rules;
+      // The case's own are for its own file.
+      rules.renamings = joined(options_.weights ? std::vector<Renaming>() : rules.renamings,
+                               options_.weights_rules.renamings);
+      rules.is_strict = rules.is_strict || options_.weights_rules.is_strict;
+    }
+    return settings;
+  }
+
+  // From fresh state, through all the steps.
+  std::unique_ptr<Session> run_session(const Configuration& configuration) {
+    const std::shared_ptr<const Model> loaded = model_ ? model_ : test_.load_model();
+    const std::vector<Named<TensorSpec>> given = test_.load_inputs();
+    if (!model_) {
+      model_ = with_replacements(loaded, given, settings(*loaded));
+    }
+    const auto keep_note = [this](const std::string& note) { notes_.push_back(note); };
+    const SessionOptions options{.mode = configuration.mode,
+                                 .fusion = configuration.fusion,
+                                 .settings = settings(*model_),
+                                 .observers = {.on_weights_note = keep_note},
+                                 .deadline = deadline_,
+                                 .verify_passes = true,
+                                 .is_mode_open = !options_.mode};
+    auto session =
+        std::make_unique<Session>(model_, options_.open_device(configuration.device), options);
+    session->set_inputs(given);
+    for (int64_t step = 0; step < test_.steps; ++step) {
+      session->step();
+    }
+    return session;
+  }
+
+  Problems check_failure(const Configuration& configuration) {
+    if (test_.model.is_text() && !std::filesystem::exists(test_.model.path("'model'"))) {
+      // A wrong path is no fault of the model, so it cannot be the error that the case wants.
+      test_.load_model();
+    }
+    try {
+      run_session(configuration)->outputs();
+    } catch (const Error& error) {
+      if (std::string_view(error.what()).find(*test_.error) != std::string_view::npos) {
+        return {};
+      }
+      return {str("the error does not mention '", *test_.error, "':\n", render(error))};
+    }
+    return {str("it ran, but should fail with '", *test_.error, "'")};
+  }
+
+  Problems check_outputs(const Configuration& configuration) {
+    const std::unique_ptr<Session> session = run_session(configuration);
+    const NamedTensors outputs = session->outputs();
+    Problems problems = judge(configuration, *session, outputs);
+    if (!problems.empty() && options_.keeps_failing_outputs) {
+      failing_outputs_.push_back({configuration.label(), outputs});
+    }
+    return problems;
+  }
+
+  Problems judge(const Configuration& configuration, const Session& session,
+                 const NamedTensors& outputs) {
+    if (test_.expected.empty() && !test_.golden) {
+      return with_prefix("against ref: ", judge_.compare_all(outputs, reference_outputs()));
+    }
+    Problems problems = judge_.compare_some(outputs, expected_outputs(session, outputs));
+    if (test_.golden) {
+      const Problems more = options_.updates_goldens ? prepare_update(configuration, outputs)
+                                                     : compare_with_golden(outputs);
+      problems.insert(problems.end(), more.begin(), more.end());
+    }
+    return problems;
+  }
+
+  const NamedTensors& reference_outputs() {
+    if (!reference_outputs_) {
+      const Mode mode = test_.runs_in_pynative_mode ? Mode::Pynative : Mode::Graph;
+      reference_outputs_ = run_session({"ref", mode, false})->outputs();
+    }
+    return *reference_outputs_;
+  }
+
+  NamedTensors expected_outputs(const Session& session, const NamedTensors& outputs) const {
+    NamedTensors expected;
+    for (const auto& [name, spec] : test_.expected) {
+      TensorRequest request{.role = "output", .name = name, .seed = test_.seed};
+      if (const Tensor* output = tensor_named(outputs, name)) {
+        request.dtype = output->dtype();
+      }
+      expected.push_back({name, session.make_tensor(spec, request)});
+    }
+    return expected;
+  }
+
+  Problems compare_with_golden(const NamedTensors& outputs) const {
+    if (!std::filesystem::exists(*test_.golden)) {
+      return {str("the golden ", test_.golden->string(), " is missing",
+                  options_.updates_goldens ? "" : "; write it with --update")};
+    }
+    try {
+      NamedTensors golden = load_archive(*test_.golden, outputs);
+      name_lone_tensor(golden, outputs);
+      return with_prefix("against the golden: ", judge_.compare_all(outputs, golden));
+    } catch (const Error& error) {
+      return {error.what()};
+    }
+  }
+
+  // The first configuration's outputs become the golden, if the others agree with them.
+  Problems prepare_update(const Configuration& configuration, const NamedTensors& outputs) {
+    if (golden_changes_.empty()) {
+      golden_changes_ = compare_with_golden(outputs);
+    }
+    if (!first_outputs_) {
+      first_outputs_ = {configuration.label(), outputs};
+      return {};
+    }
+    return with_prefix(str("not updated, since it disagrees with ", first_outputs_->name, ": "),
+                       judge_.compare_all(outputs, first_outputs_->value));
+  }
+
+  const TestCase& test_;
+  const TestOptions& options_;
+  OutputJudge judge_;
+  std::chrono::steady_clock::time_point deadline_;
+  std::shared_ptr<const Model> model_;
+  std::optional<NamedTensors> reference_outputs_;
+  std::optional<Named<NamedTensors>> first_outputs_;
+  Problems golden_changes_;
+  Findings findings_;
+  std::vector<Named<NamedTensors>> failing_outputs_;
+  std::vector<std::string> notes_;
+};
+
+bool draws_random_numbers(const Model& model) {
+  const std::vector<std::string>& names = model.main.names.names();
+  return contains(names, "StandardNormal") || contains(names, "UniformReal");
+}
+
+CaseResult run_onnx_case(const TestCase& test, const TestOptions& options) {
+  std::vector<TestCase> data_sets;
+  try {
+    data_sets = read_onnx_data_sets(test);
+  } catch (const std::exception& error) {
+    return {CaseResult::Status::Failed, render(error)};
+  }
+  CaseResult result;
+  for (const TestCase& data_set : data_sets) {
+    result = run_case(data_set, options);
+    if (result.status == CaseResult::Status::Passed) {
+      continue;
+    }
+    if (draws_random_numbers(*data_set.loaded_model) &&
+        result.message.find("error:") == std::string::npos) {
+      return {
+          CaseResult::Status::Skipped,
+          "the model draws random numbers, and repeating another program's draws is not supported"};
+    }
+    result.message.insert(0, data_sets.size() > 1 ? data_set.name + ":\n" : "");
+    break;
+  }
+  return result;
+}
+
+}  // namespace
+
+CaseResult run_case(const TestCase& test, const TestOptions& options) {
+  if (!test.onnx_data_sets.empty()) {
+    return run_onnx_case(test, options);
+  }
+  const std::vector<Configuration> configurations = configurations_of(test, options);
+  if (configurations.empty()) {
+    return {CaseResult::Status::Skipped, "it does not run in this mode"};
+  }
+  return CaseRunner(test, options).run(configurations);
+}
+
+}  // namespace graphrun

@@ -1,0 +1,271 @@
+#include "engine/verify/compare/batch_comparison.h"
+
+#include <algorithm>
+
+#include "engine/binding/replacing.h"
+#include "engine/derive/model_cut.h"
+#include "engine/ranks/shared_jobs.h"
+#include "engine/verify/compare/contestant.h"
+#include "engine/verify/compare/reproducer.h"
+#include "format/files/input_file.h"
+#include "format/loading/model_file.h"
+#include "format/tensors/tensor_file.h"
+#include "kernels/support/lists.h"
+
+namespace graphrun {
+namespace {
+
+// For one input and configuration. Each search compiles the model many times.
+constexpr int kMostOutputsSearched = 4;
+
+// The configurations whose layers have been listed, each with whether it differed then.
+using Samples = std::set<std::pair<std::string, bool>>;
+
+bool wants_reduction(const CompareOptions& options, const CompareTotals& totals) {
+  return !options.reduced_path.empty() && !totals.reduced_statements;
+}
+
+// If not, their statements differ, and cannot be held against each other.
+bool have_same_tensors_built_in(const Model& one, const Model& other) {
+  return std::ranges::equal(one.built_in_tensors, other.built_in_tensors, same_bits,
+                            &Named<Tensor>::value, &Named<Tensor>::value);
+}
+
+class ModelComparison {
+ public:
+  // With `totals`, it reduces the first divergence, and notes that there.
+  ModelComparison(const std::filesystem::path& path, const CompareOptions& options,
+                  CompareTotals* totals)
+      : path_(path),
+        model_(with_replacements(load_model(path), options.given, {})),
+        options_(options),
+        totals_(totals) {
+    contestants_.reserve(options.configurations.size());
+    for (const Configuration& configuration : options.configurations) {
+      contestants_.emplace_back(configuration, configuration.model.empty() ? model_ : nullptr,
+                                options);
+    }
+  }
+
+  ComparisonRows compare(const InputSet& set) {
+    ComparisonRow pattern{.model = display_name(path_), .input = set.label};
+    const std::filesystem::path name = set.name.empty() ? path_ : set.name;
+    NamedTensors inputs;
+    TimedOutputs wanted;
+    try {
+      inputs = inputs_of(set);
+      pattern.config = contestants_[0].configuration().label();
+      wanted = contestants_[0].run(inputs, name);
+    } catch (const std::exception&) {
+      return {failure_row(pattern)};
+    }
+    pattern.baseline = pattern.config;
+    pattern.baseline_ms = wanted.ms;
+    ComparisonRows rows;
+    for (Contestant& candidate : std::span(contestants_).subspan(1)) {
+      pattern.config = candidate.configuration().label();
+      const size_t first = rows.size();
+      try {
+        const TimedOutputs gotten = candidate.run(inputs, name);
+        pattern.ms = gotten.ms;
+        std::ranges::move(
+            compare_outputs(gotten.like(wanted), wanted.like(gotten), pattern, options_.rows),
+            std::back_inserter(rows));
+        look_inside(candidate, inputs, pattern, rows, first);
+      } catch (const std::exception&) {
+        rows.push_back(failure_row(pattern));
+      }
+      pattern.ms = 0;
+    }
+    for (const Contestant& contestant : contestants_) {
+      if (!rows.empty()) {
+        rows.front().notes = joined(rows.front().notes, contestant.notes());
+      }
+    }
+    return rows;
+  }
+
+  int64_t graphs_compiled() const {
+    int64_t count = 0;
+    for (const Contestant& contestant : contestants_) {
+      count += contestant.graphs_compiled();
+    }
+    return count;
+  }
+
+ private:
+  NamedTensors inputs_of(const InputSet& set) const {
+    std::vector<Named<TensorSpec>> given = options_.given;
+    if (!set.file.empty()) {
+      std::ranges::move(load_tensor_specs(set.file), std::back_inserter(given));
+    }
+    name_lone_input(given, *model_);
+    ModelSettings settings = options_.settings;
+    settings.dims = set.dims;
+    settings.seed = set.seed;
+    return make_inputs(*model_, given, settings, options_.open_device({"ref"}));
+  }
+
+  // Searches, reduces and lists layers for the rows from `first` on.
+  void look_inside(Contestant& candidate, const NamedTensors& inputs, const ComparisonRow& pattern,
+                   ComparisonRows& rows, size_t first) {
+    const Configuration& one = contestants_[0].configuration();
+    const Configuration& other = candidate.configuration();
+    if (one.is_stored() || other.is_stored() || one.model != other.model ||
+        !have_same_tensors_built_in(contestants_[0].model(), candidate.model())) {
+      return;
+    }
+    int differing = 0;
+    for (ComparisonRow& row : std::span(rows).subspan(first)) {
+      if (!row.comparison.agrees() && ++differing <= kMostOutputsSearched && options_.searches) {
+        row.diverged_at = search(candidate, inputs, row);
+      }
+    }
+    const bool is_sample = sampled_.emplace(pattern.config, differing > 0).second;
+    if (options_.layers == CompareOptions::Layers::All ||
+        (options_.layers == CompareOptions::Layers::Sample && is_sample)) {
+      for (LayerComparison& layer :
+           compare_layers(candidate.model(), inputs, contest_for(candidate, ""))) {
+        ComparisonRow& row = rows.emplace_back(pattern);
+        row.output = std::move(layer.name);
+        row.statement = std::move(layer.statement);
+        row.comparison = std::move(layer.comparison);
+        row.verdict = row.comparison.agrees() ? ComparisonRow::Verdict::Agrees
+                                              : ComparisonRow::Verdict::Differs;
+      }
+    }
+  }
+
+  Contest contest_for(const Contestant& candidate, const std::string& output) const {
+    return {contestants_[0].sessions(), candidate.sessions(),
+            options_.rows.tolerances.for_output(output)};
+  }
+
+  // Follows this output alone, unless its fault needs the others beside it.
+  std::string search(Contestant& candidate, const NamedTensors& inputs, const ComparisonRow& row) {
+    const Contest contest = contest_for(candidate, row.output);
+    const Model& model = candidate.model();
+    std::optional<Divergence> divergence =
+        find_divergence(select_outputs(model, {row.output}, model.inputs), inputs, contest);
+    if (!divergence) {
+      divergence = find_divergence(model, inputs, contest);
+    }
+    if (!divergence) {
+      return "";
+    }
+    if (totals_ != nullptr && wants_reduction(options_, *totals_)) {
+      const Reduction reduction = reduce(*divergence, contest);
+      save_as_test(
+          options_.reduced_path, reduction, contest,
+          str(row.config, " disagrees with ", row.baseline, " at ", divergence->description()));
+      totals_->reduced_statements = reduction.model.main.body.size();
+    }
+    return divergence->description();
+  }
+
+  std::filesystem::path path_;
+  std::shared_ptr<const Model> model_;
+  const CompareOptions& options_;
+  CompareTotals* totals_;
+  std::vector<Contestant> contestants_;
+  Samples sampled_;
+};
+
+// A job is one model on one input set.
+class BatchComparison {
+ public:
+  BatchComparison(const std::vector<std::filesystem::path>& paths, const CompareOptions& options)
+      : paths_(paths), options_(options), input_count_(options.sweep.count()) {}
+
+  CompareTotals run(const std::function<void(const ComparisonRows&)>& take) {
+    const int64_t job_count = element_count(Shape{std::ssize(paths_), input_count_});
+    SharedJobs<ComparisonRows> jobs(
+        *options_.ranks, job_count, [&](int64_t job, ComparisonRows rows) {
+          if (is_shared()) {
+            settle(job, rows);
+          }
+          if (!rows.empty()) {
+            take(rows);
+          }
+          if (options_.deadline && std::chrono::steady_clock::now() > *options_.deadline) {
+            throw MachineError("timed out: the comparison took longer than --timeout allows");
+          }
+        });
+    jobs.run_each([this](int64_t job) { return compare(job); });
+    close_model();
+    for (int64_t count : gathered(*options_.ranks, own_graphs_)) {
+      totals_.graphs_compiled += count;
+    }
+    return totals_;
+  }
+
+ private:
+  bool is_shared() const { return options_.ranks->count() > 1; }
+
+  ComparisonRows compare(int64_t job) {
+    const int64_t index = job % input_count_;
+    if (job / input_count_ != open_model_) {
+      close_model();
+      open_model_ = job / input_count_;
+      try {
+        comparison_.emplace(paths_[open_model_], options_, is_shared() ? nullptr : &totals_);
+      } catch (const std::exception&) {
+        return ComparisonRows(index == 0 ? 1 : 0,
+                              failure_row({.model = display_name(paths_[open_model_])}));
+      }
+    }
+    return comparison_ ? comparison_->compare(options_.sweep.at(index)) : ComparisonRows();
+  }
+
+  void close_model() {
+    own_graphs_ += comparison_ ? comparison_->graphs_compiled() : 0;
+    comparison_.reset();
+  }
+
+  // Does what is only for the first of all inputs, which a rank cannot tell from its own.
+  void settle(int64_t job, ComparisonRows& rows) {
+    const auto has_diverged = [](const ComparisonRow& row) { return !row.diverged_at.empty(); };
+    if (wants_reduction(options_, totals_) && std::ranges::any_of(rows, has_diverged)) {
+      rows = ModelComparison(paths_[job / input_count_], options_, &totals_)
+                 .compare(options_.sweep.at(job % input_count_));
+    }
+    if (job % input_count_ == 0) {
+      shown_.clear();
+    }
+    if (options_.layers == CompareOptions::Layers::Sample) {
+      drop_later_samples(rows);
+    }
+  }
+
+  void drop_later_samples(ComparisonRows& rows) {
+    std::map<std::string, bool> differs;
+    for (const ComparisonRow& row : rows) {
+      if (!row.is_layer() && !row.has_failed()) {
+        differs[row.config] = differs[row.config] || !row.comparison.agrees();
+      }
+    }
+    std::erase_if(rows, [&](const ComparisonRow& row) {
+      return row.is_layer() && shown_.contains({row.config, differs[row.config]});
+    });
+    shown_.insert(differs.begin(), differs.end());
+  }
+
+  const std::vector<std::filesystem::path>& paths_;
+  const CompareOptions& options_;
+  int64_t input_count_;
+  int64_t open_model_ = -1;
+  std::optional<ModelComparison> comparison_;  // missing if that model cannot be loaded
+  int64_t own_graphs_ = 0;
+  Samples shown_;
+  CompareTotals totals_;
+};
+
+}  // namespace
+
+CompareTotals compare_models(const std::vector<std::filesystem::path>& paths,
+                             const CompareOptions& options,
+                             const std::function<void(const ComparisonRows&)>& take) {
+  return BatchComparison(paths, options).run(take);
+}
+
+}  // namespace graphrun

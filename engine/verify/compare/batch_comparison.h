@@ -1,0 +1,47 @@
+// Runs models on many inputs in several configurations, and holds each against the first.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "engine/ranks/ranks.h"
+#include "engine/session/configuration.h"
+#include "engine/verify/compare/comparison_row.h"
+#include "engine/verify/compare/input_sets.h"
+
+namespace graphrun {
+
+struct CompareOptions {
+  // Also asked for "ref", on which inputs are made.
+  std::function<std::shared_ptr<Device>(const Configuration&)> open_device;
+  std::vector<Configuration> configurations;
+  // Its `dims` are not used.
+  ModelSettings settings;
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  // What every input set starts from.
+  std::vector<Named<TensorSpec>> given;
+  InputSweep sweep;
+  RowOptions rows;
+  bool searches = true;
+
+  // Sample: for a model's first input, and for its first that differs.
+  enum class Layers : uint8_t { None, Sample, All };
+  Layers layers = Layers::None;
+  // If not empty, the first divergence is reduced and saved here.
+  std::filesystem::path reduced_path;
+  // They share the inputs, and rank 0 gets the rows.
+  Ranks* ranks = &lone_rank();
+};
+
+struct CompareTotals {
+  int64_t graphs_compiled = 0;  // apart from searches and layers
+  std::optional<size_t> reduced_statements;
+};
+
+// `take` gets the rows of each model and input as soon as they are known, and nothing is kept of
+// them. A model or input that fails is one row.
+CompareTotals compare_models(const std::vector<std::filesystem::path>& paths,
+                             const CompareOptions& options,
+                             const std::function<void(const ComparisonRows&)>& take);
+
+}  // namespace graphrun

@@ -1,0 +1,90 @@
+#include "engine/verify/compare/comparison_row.h"
+
+#include <algorithm>
+
+namespace graphrun {
+namespace {
+
+std::vector<std::string> names_of_both(const NamedTensors& first, const NamedTensors& second) {
+  std::vector<std::string> names;
+  for (const Named<Tensor>& tensor : first) {
+    names.push_back(tensor.name);
+  }
+  for (const Named<Tensor>& tensor : second) {
+    if (tensor_named(first, tensor.name) == nullptr) {
+      names.push_back(tensor.name);
+    }
+  }
+  return names;
+}
+
+void keep_only(std::vector<std::string>& names, const std::vector<std::string>& chosen) {
+  for (const std::string& choice : chosen) {
+    if (std::ranges::none_of(names,
+                             [&](const std::string& name) { return is_or_is_in(name, choice); })) {
+      fail("there is no output '", choice, "'; the outputs are ", join(names));
+    }
+  }
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::none_of(
+        chosen, [&](const std::string& choice) { return is_or_is_in(name, choice); });
+  });
+}
+
+// One side may be null. Throws for a tensor of a kind that is not read.
+ComparisonRow compare_output(const Tensor* got, const Tensor* want, ComparisonRow row,
+                             const RowOptions& options) {
+  if (got == nullptr || want == nullptr) {
+    row.comparison.mismatches = (got != nullptr ? got : want)->count();
+    row.comparison.problem = str("it is missing from ", got == nullptr ? row.config : row.baseline);
+  } else {
+    const Tensor gotten = got->borrowed();
+    const Tensor wanted = want->borrowed();
+    row.comparison = compare_tensors(gotten, wanted, options.tolerances.for_output(row.output));
+    row.histogram = options.with_histograms ? error_histogram(gotten, wanted) : ErrorHistogram{};
+  }
+  row.verdict =
+      row.comparison.agrees() ? ComparisonRow::Verdict::Agrees : ComparisonRow::Verdict::Differs;
+  return row;
+}
+
+}  // namespace
+
+ComparisonRows compare_outputs(NamedTensors gotten, NamedTensors wanted,
+                               const ComparisonRow& pattern, const RowOptions& options) {
+  name_lone_tensor(gotten, wanted);
+  name_lone_tensor(wanted, gotten);
+  std::vector<std::string> names = names_of_both(wanted, gotten);
+  if (!options.outputs.empty()) {
+    keep_only(names, options.outputs);
+  }
+  ComparisonRows rows;
+  for (const std::string& name : names) {
+    ComparisonRow row = pattern;
+    row.output = name;
+    try {
+      rows.push_back(
+          compare_output(tensor_named(gotten, name), tensor_named(wanted, name), row, options));
+    } catch (const Error&) {
+      rows.push_back(failure_row(row));
+    }
+  }
+  return rows;
+}
+
+ComparisonRow failure_row(ComparisonRow pattern) {
+  pattern.verdict = ComparisonRow::Verdict::MachineCannot;
+  try {
+    throw;
+  } catch (const Error& error) {
+    pattern.verdict = ComparisonRow::Verdict::Broken;
+    pattern.error = render(error);
+  } catch (const std::bad_alloc&) {
+    pattern.error = "out of memory";
+  } catch (const std::exception& error) {
+    pattern.error = render(error);
+  }
+  return pattern;
+}
+
+}  // namespace graphrun

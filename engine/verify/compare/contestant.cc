@@ -1,0 +1,103 @@
+#include "engine/verify/compare/contestant.h"
+
+#include <algorithm>
+
+#include "engine/binding/replacing.h"
+#include "engine/derive/model_cut.h"
+#include "format/loading/model_file.h"
+#include "format/tensors/tensor_file.h"
+
+namespace graphrun {
+
+NamedTensors TimedOutputs::like(const TimedOutputs& other) const {
+  return written.empty() || !other.written.empty() ? tensors
+                                                   : realize_archive(written, other.tensors);
+}
+
+SessionMaker Contestant::sessions() const {
+  SessionOptions options{.mode = configuration_.mode,
+                         .fusion = configuration_.fusion,
+                         .settings = options_.settings,
+                         .deadline = options_.deadline};
+  options.settings.dims.clear();
+  const auto has_own_weights = [](const Configuration& one) { return !one.weights.empty(); };
+  if (has_own_weights(configuration_)) {
+    options.settings.weights = configuration_.weights;
+  } else if (!options.settings.weights &&
+             std::ranges::any_of(options_.configurations, has_own_weights)) {
+    // The rules are then for the files that the configurations name.
+    options.settings.weights_rules = {};
+  }
+  return {options_.open_device(configuration_), options};
+}
+
+const Model& Contestant::model() {
+  if (!model_) {
+    model_ = with_replacements(shared_model_ ? shared_model_ : load_model(configuration_.model),
+                               options_.given, sessions().options.settings);
+  }
+  return *model_;
+}
+
+TimedOutputs Contestant::run(const NamedTensors& inputs, const std::filesystem::path& name) {
+  if (configuration_.is_stored()) {
+    std::vector<Named<TensorSpec>> specs = load_tensor_specs(stored_file(name));
+    TimedOutputs stored{realize_archive(specs, {})};
+    if (std::ranges::any_of(specs, lacks_dtype, &Named<TensorSpec>::value)) {
+      stored.written = std::move(specs);
+    }
+    return stored;
+  }
+  start_afresh(inputs);
+  if (configuration_.mode == Mode::Graph) {
+    session_->compile();
+  }
+  const auto start = std::chrono::steady_clock::now();
+  session_->step();
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  return {session_->outputs(), time.count()};
+}
+
+void Contestant::start_afresh(const NamedTensors& inputs) {
+  const std::vector<Named<TensorSpec>> given = inputs_for(model(), inputs);
+  std::vector<Shape> shapes;
+  for (const Named<Tensor>& input : inputs) {
+    shapes.push_back(input.value.shape());
+  }
+  if (session_ && (shapes == shapes_ || !has_state_sized_by_inputs(*model_))) {
+    session_->set_inputs(given);
+    session_->reset();
+    return;
+  }
+  // A session is kept only once its state is whole.
+  SessionMaker maker = sessions();
+  notes_.clear();
+  maker.options.observers.on_weights_note = [this](const std::string& note) {
+    notes_.push_back(note);
+  };
+  std::unique_ptr<Session> fresh = maker.open(model_);
+  fresh->set_inputs(given);
+  earlier_graphs_ = graphs_compiled();
+  session_ = std::move(fresh);
+  shapes_ = std::move(shapes);
+}
+
+std::filesystem::path Contestant::stored_file(const std::filesystem::path& name) const {
+  const std::filesystem::path& place = configuration_.stored_outputs;
+  if (!std::filesystem::is_directory(place)) {
+    return place;
+  }
+  std::filesystem::path file = place / name.filename();
+  for (const char* extension : {".npz", ".safetensors", ".npy", ".json", ".csv"}) {
+    if (!std::filesystem::exists(file)) {
+      file.replace_extension(extension);
+    }
+  }
+  if (!std::filesystem::exists(file)) {
+    fail("'", place.string(), "' holds no outputs named ", name.stem().string(),
+         ".npz, .safetensors, .npy, .json or .csv");
+  }
+  return file;
+}
+
+}  // namespace graphrun

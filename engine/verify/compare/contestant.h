@@ -1,0 +1,52 @@
+// One configuration of one model in a comparison.
+#pragma once
+
+#include "engine/verify/compare/batch_comparison.h"
+
+namespace graphrun {
+
+struct TimedOutputs {
+  NamedTensors tensors;
+  double ms = 0;
+  std::vector<Named<TensorSpec>> written;  // the same, if a file holds any with no dtype
+
+  // What a file gives no dtype takes that of the other side.
+  NamedTensors like(const TimedOutputs& other) const;
+};
+
+// It keeps its session, and so compiles once for many inputs.
+class Contestant {
+ public:
+  Contestant(const Configuration& configuration, std::shared_ptr<const Model> model,
+             const CompareOptions& options)
+      : configuration_(configuration), options_(options), shared_model_(std::move(model)) {}
+
+  const Configuration& configuration() const { return configuration_; }
+  SessionMaker sessions() const;
+  const Model& model();
+
+  // `name` is that of the file that the inputs came from.
+  TimedOutputs run(const NamedTensors& inputs, const std::filesystem::path& name);
+
+  // On how the weights fit, from the latest session.
+  const std::vector<std::string>& notes() const { return notes_; }
+
+  int64_t graphs_compiled() const {
+    return earlier_graphs_ + (session_ ? session_->stats().graphs_compiled : 0);
+  }
+
+ private:
+  void start_afresh(const NamedTensors& inputs);
+  std::filesystem::path stored_file(const std::filesystem::path& name) const;
+
+  const Configuration& configuration_;
+  const CompareOptions& options_;
+  std::shared_ptr<const Model> shared_model_;  // null if the configuration has its own
+  std::shared_ptr<const Model> model_;         // null until it is needed
+  std::unique_ptr<Session> session_;
+  std::vector<Shape> shapes_;  // of the inputs that the session began with
+  std::vector<std::string> notes_;
+  int64_t earlier_graphs_ = 0;
+};
+
+}  // namespace graphrun

@@ -1,0 +1,186 @@
+#include "engine/verify/compare/divergence.h"
+
+#include <algorithm>
+
+#include "engine/derive/model_cut.h"
+
+namespace graphrun {
+namespace {
+
+// The tensors that hold all that the statements up to `last` pass on.
+std::vector<Named<Expression>> values_at_cut(const TracedModel& trace, size_t last) {
+  const Function& main = trace.model.main;
+  std::set<int> live = slots_of_outputs(trace.model);
+  for (size_t index = main.body.size() - 1; index > last; --index) {
+    step_back(main.body[index], trace.uses[index], live);
+  }
+  std::vector<Named<Expression>> values;
+  for (size_t index = last + 1; index-- > 0;) {
+    const bool is_binding = std::holds_alternative<syntax::Bind>(main.body[index].form);
+    std::set<int> settled = is_binding ? trace.uses[index].binds : std::set<int>();
+    for (const TracedValue& value : trace.values[index]) {
+      settled.insert(value.slot);
+      if (live.contains(value.slot)) {
+        values.push_back({main.names.names()[value.slot] + value.suffix,
+                          value.expression(main.body[index].span)});
+      }
+    }
+    std::erase_if(live, [&](int slot) { return settled.contains(slot); });
+  }
+  return values;
+}
+
+std::vector<Named<Expression>> differing_at_cut(const TracedModel& trace, size_t last,
+                                                const Contest& contest) {
+  const std::vector<Named<Expression>> values = values_at_cut(trace, last);
+  Model prefix = trace.model;
+  prefix.main.body.resize(last + 1);
+  set_outputs(prefix, values);
+  std::vector<Named<Expression>> differing;
+  for (size_t index : contest.differing_outputs(prefix, trace.inputs)) {
+    differing.push_back(values[index]);
+  }
+  return differing;
+}
+
+std::optional<Divergence> bisect(TracedModel trace, const Contest& contest) {
+  if (trace.values.empty()) {
+    return std::nullopt;
+  }
+  size_t low = 0;
+  size_t high = trace.values.size() - 1;
+  std::vector<Named<Expression>> differing = differing_at_cut(trace, high, contest);
+  if (differing.empty()) {
+    return std::nullopt;
+  }
+  while (low < high) {
+    const size_t middle = (low + high) / 2;
+    std::vector<Named<Expression>> found = differing_at_cut(trace, middle, contest);
+    if (found.empty()) {
+      low = middle + 1;
+    } else {
+      high = middle;
+      differing = std::move(found);
+    }
+  }
+  return Divergence{std::move(trace), high, std::move(differing)};
+}
+
+// Runs the model with an extra output for each named tensor.
+std::vector<LayerComparison> compare_traced_layers(const TracedModel& trace,
+                                                   const Contest& contest) {
+  Model exposed = trace.model;
+  exposed.main.body.clear();
+  std::vector<Named<Expression>> outputs;
+  std::vector<LayerComparison> layers;
+  for (size_t index = 0; index < trace.values.size(); ++index) {
+    const Statement& statement = trace.model.main.body[index];
+    exposed.main.body.push_back(statement);
+    for (const TracedValue& value : trace.values[index]) {
+      const auto renamed = trace.user_names.find(value.slot);
+      const std::string name = renamed != trace.user_names.end()
+                                   ? renamed->second
+                                   : trace.model.main.names.names()[value.slot];
+      if (name.empty()) {
+        continue;
+      }
+      // The name may be bound again, so the value gets one of its own.
+      const std::string own_name = str("layer ", layers.size());
+      const int slot = fresh_slot(exposed, own_name);
+      exposed.main.body.push_back(binding(slot, value.expression(statement.span), statement.span));
+      outputs.push_back({own_name, {statement.span, syntax::Name{slot}}});
+      layers.push_back({name + value.suffix, trace.descriptions[index]});
+    }
+  }
+  if (layers.empty()) {
+    return layers;
+  }
+  set_outputs(exposed, outputs);
+  const NamedTensors wanted = contest.baseline.run(exposed, trace.inputs);
+  const NamedTensors gotten = contest.candidate.run(exposed, trace.inputs);
+  for (size_t index = 0; index < layers.size(); ++index) {
+    layers[index].comparison =
+        compare_tensors(gotten[index].value, wanted[index].value, contest.tolerance);
+  }
+  return layers;
+}
+
+}  // namespace
+
+std::vector<size_t> Contest::differing_outputs(const Model& model,
+                                               const NamedTensors& inputs) const {
+  std::vector<size_t> differing;
+  try {
+    const NamedTensors wanted = baseline.run(model, inputs);
+    const NamedTensors gotten = candidate.run(model, inputs);
+    for (size_t index = 0; index < std::min(wanted.size(), gotten.size()); ++index) {
+      if (!compare_tensors(gotten[index].value, wanted[index].value, tolerance).agrees()) {
+        differing.push_back(index);
+      }
+    }
+  } catch (const Error&) {
+    // Cutting made a model that does not run, which shows nothing.
+  }
+  return differing;
+}
+
+Expression TracedValue::expression(const Span& span) const {
+  return member_of({span, syntax::Name{slot}}, suffix);
+}
+
+TracedModel::TracedModel(Unfolded unfolded, NamedTensors given, SessionMaker baseline)
+    : Unfolded(std::move(unfolded)), inputs(std::move(given)), values(model.main.body.size()) {
+  // The turns of a loop share their place, so for this run each statement is at its own number.
+  Model numbered = model;
+  const Span numbers = span_of_text("<statements>", std::string(values.size(), ' '));
+  for (uint32_t index = 0; index < values.size(); ++index) {
+    uses.push_back(slot_use(model.main.body[index]));
+    for_each_statement_to_change(numbered.main.body[index], [&](Statement& statement) {
+      statement.span = {numbers.source, index, index};
+    });
+  }
+  baseline.options.mode = Mode::Pynative;
+  baseline.options.observers.on_value = [&](const BoundValue& bound) {
+    if (bound.statement.source != numbers.source) {
+      return;
+    }
+    const size_t dot = std::min(bound.name.find('.'), bound.name.size());
+    const TracedValue traced{model.main.names.slot_of(bound.name.substr(0, dot)),
+                             bound.name.substr(dot), bound.value};
+    std::vector<TracedValue>& known = values[bound.statement.begin];
+    std::erase_if(known, [&](const TracedValue& other) {
+      return other.slot == traced.slot && other.suffix == traced.suffix;
+    });
+    known.push_back(traced);
+  };
+  baseline.run(numbered, inputs);
+}
+
+std::optional<Divergence> find_divergence(const Model& model, const NamedTensors& inputs,
+                                          const Contest& contest) {
+  // Unfolding may lose a fault, such as one in a branch on a tensor.
+  for (const bool unfolds : {true, false}) {
+    try {
+      Unfolded unfolded =
+          unfolds ? unfold(model, inputs, contest.baseline) : without_unfolding(model);
+      if (auto divergence = bisect({std::move(unfolded), inputs, contest.baseline}, contest)) {
+        return divergence;
+      }
+    } catch (const Error&) {
+      // This form of the model does not run; the next may.
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<LayerComparison> compare_layers(const Model& model, const NamedTensors& inputs,
+                                            const Contest& contest) {
+  try {
+    return compare_traced_layers(
+        {unfold(model, inputs, contest.baseline), inputs, contest.baseline}, contest);
+  } catch (const Error&) {
+    return compare_traced_layers({without_unfolding(model), inputs, contest.baseline}, contest);
+  }
+}
+
+}  // namespace graphrun

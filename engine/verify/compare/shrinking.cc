@@ -1,0 +1,185 @@
+#include "engine/verify/compare/shrinking.h"
+
+#include <algorithm>
+
+#include "engine/derive/effects.h"
+#include "engine/derive/model_cut.h"
+#include "format/syntax/parser.h"
+
+namespace graphrun {
+namespace {
+
+constexpr size_t kMostTriedOneByOne = 200;
+
+void add_model_input(Reduction& reduction, int slot, const Tensor& value) {
+  Model& model = reduction.model;
+  const std::string name = model.main.names.names()[slot];
+  TensorSpec type{model.span, value.dtype(), std::vector<Formula>()};
+  for (int64_t size : value.shape()) {
+    type.shape->push_back(parse_formula(to_text(size)));
+  }
+  model.inputs.push_back({name, std::move(type)});
+  model.main.inputs.push_back({name, slot});
+  reduction.inputs.push_back({name, value});
+}
+
+class Reducer {
+ public:
+  Reducer(const Divergence& divergence, const Contest& contest)
+      : trace_(divergence.trace),
+        last_(divergence.statement),
+        contest_(contest),
+        has_effect_(statements_with_effects(trace_.model)),
+        outputs_(divergence.differing) {}
+
+  Reduction run() {
+    // A fused kernel is a few neighbouring statements, so short tails are tried first.
+    std::set<size_t> frozen;
+    for (size_t tail = 1; tail <= last_; tail *= 2) {
+      if (const std::set<size_t> head = all_before(last_ + 1 - tail); disagrees(head)) {
+        frozen = head;
+        break;
+      }
+    }
+    if (frozen.empty() && !disagrees(frozen)) {
+      return whole_model();
+    }
+    const std::vector<Role> roles = assign_roles(frozen).roles;
+    for (size_t index = 0, tries = 0; index < last_ && tries < kMostTriedOneByOne; ++index) {
+      if (roles[index] == Role::Runs && frozen.insert(index).second) {
+        ++tries;
+        if (!disagrees(frozen)) {
+          frozen.erase(index);
+        }
+      }
+    }
+    return build(frozen);
+  }
+
+ private:
+  enum class Role : uint8_t { Dropped, Runs, Input };
+
+  struct Casting {
+    std::vector<Role> roles;
+    std::vector<std::set<int>> needed_of;  // for each statement, the names that others read
+    std::set<int> needed_at_start;
+  };
+
+  static std::set<size_t> all_before(size_t end) {
+    std::set<size_t> indices;
+    for (size_t index = 0; index < end; ++index) {
+      indices.insert(index);
+    }
+    return indices;
+  }
+
+  bool disagrees(const std::set<size_t>& frozen) const {
+    const Reduction reduction = build(frozen);
+    return !contest_.differing_outputs(reduction.model, reduction.inputs).empty();
+  }
+
+  // Null unless the statement binds this name to one tensor.
+  const Tensor* tensor_bound(size_t statement, int slot) const {
+    for (const TracedValue& traced : trace_.values[statement]) {
+      if (traced.slot == slot && traced.suffix.empty()) {
+        return &traced.value;
+      }
+    }
+    return nullptr;
+  }
+
+  // A frozen statement loses its effects, and becomes inputs if all that it passes on is tensors.
+  Casting assign_roles(const std::set<size_t>& frozen) const {
+    Casting casting{std::vector(last_ + 1, Role::Dropped), std::vector<std::set<int>>(last_ + 1)};
+    std::set<int>& needed = casting.needed_at_start;
+    for (const Named<Expression>& output : outputs_) {
+      needed.merge(slots_read(output.value));
+    }
+    for (size_t index = last_ + 1; index-- > 0;) {
+      std::set<int>& results = casting.needed_of[index];
+      std::ranges::set_intersection(trace_.uses[index].binds, needed,
+                                    std::inserter(results, results.end()));
+      const auto is_tensor = [&](int slot) { return tensor_bound(index, slot) != nullptr; };
+      if (frozen.contains(index) && std::ranges::all_of(results, is_tensor)) {
+        casting.roles[index] = Role::Input;
+        std::erase_if(needed, [&](int slot) { return results.contains(slot); });
+      } else if (!results.empty() || has_effect_[index]) {
+        casting.roles[index] = Role::Runs;
+        step_back(trace_.model.main.body[index], trace_.uses[index], needed);
+      }
+    }
+    return casting;
+  }
+
+  // With no statements and no inputs. What were symbols are constants.
+  Reduction empty_model() const {
+    Reduction reduction{trace_.model};
+    Model& model = reduction.model;
+    model.main.body.clear();
+    model.main.inputs.clear();
+    model.inputs.clear();
+    for (size_t index = 0; index < trace_.inputs.size(); ++index) {
+      for (const auto& [symbol, axis] : symbols_of(model, trace_.model.inputs[index].value)) {
+        const syntax::Literal size{trace_.inputs[index].value.shape()[axis]};
+        model.constants.push_back({symbol, {model.span, size}});
+      }
+    }
+    return reduction;
+  }
+
+  Reduction whole_model() const {
+    Reduction reduction = empty_model();
+    reduction.model.main.body = trace_.model.main.body;
+    for (size_t index = 0; index < trace_.inputs.size(); ++index) {
+      add_model_input(reduction, trace_.model.main.inputs[index].slot, trace_.inputs[index].value);
+    }
+    return reduction;
+  }
+
+  Reduction build(const std::set<size_t>& frozen) const {
+    const Casting casting = assign_roles(frozen);
+    Reduction reduction = empty_model();
+    Model& model = reduction.model;
+    set_outputs(model, outputs_);
+    for (size_t index = 0; index < trace_.inputs.size(); ++index) {
+      if (const int slot = trace_.model.main.inputs[index].slot;
+          casting.needed_at_start.contains(slot)) {
+        add_model_input(reduction, slot, trace_.inputs[index].value);
+      }
+    }
+    std::set<int> taken = casting.needed_at_start;
+    for (size_t index = 0; index <= last_; ++index) {
+      const Statement& statement = trace_.model.main.body[index];
+      if (casting.roles[index] == Role::Runs) {
+        model.main.body.push_back(statement);
+        taken.insert(trace_.uses[index].binds.begin(), trace_.uses[index].binds.end());
+        continue;
+      }
+      for (int slot : casting.needed_of[index]) {
+        // A name that has had another value by now cannot be the input's own.
+        const bool is_free = taken.insert(slot).second;
+        const int input = is_free ? slot : fresh_slot(model, trace_.model.main.names.names()[slot]);
+        add_model_input(reduction, input, *tensor_bound(index, slot));
+        if (!is_free) {
+          model.main.body.push_back(
+              binding(slot, {statement.span, syntax::Name{input}}, statement.span));
+        }
+      }
+    }
+    return reduction;
+  }
+
+  const TracedModel& trace_;
+  size_t last_;
+  const Contest& contest_;
+  std::vector<bool> has_effect_;
+  std::vector<Named<Expression>> outputs_;
+};
+
+}  // namespace
+
+Reduction reduce(const Divergence& divergence, const Contest& contest) {
+  return Reducer(divergence, contest).run();
+}
+
+}  // namespace graphrun

@@ -1,0 +1,19 @@
+// Shrinks a model on which two configurations disagree.
+#pragma once
+
+#include <optional>
+
+#include "engine/verify/compare/divergence.h"
+
+namespace graphrun {
+
+// A small model, and inputs on which the two still disagree.
+struct Reduction {
+  Model model;
+  NamedTensors inputs;
+};
+
+// Replaces statements by inputs that hold their values, for as long as the disagreement lasts.
+Reduction reduce(const Divergence& divergence, const Contest& contest);
+
+}  // namespace graphrun

@@ -1,0 +1,40 @@
+// Holds a model's gradients against finite differences.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/session/session.h"
+#include "engine/verify/gradients/gradient_evidence.h"
+
+namespace graphrun {
+
+// The derivative of a random weighted sum of one output, along a random direction of one variable.
+struct GradientFinding {
+  std::string output;
+  std::string variable;  // "input 'x'", or "parameter 'dense.bias'"
+  GradientVerdict verdict;
+  double by_gradient;
+  double by_differences;
+};
+
+struct GradientReport {
+  // What all floats were computed in: float64, unless the model's loops or queues need float32.
+  DType precision;
+  // One for each float output, and each float input and trainable parameter.
+  std::vector<GradientFinding> findings;
+  // The outputs that depend on what the step assigns or queues, where gradients stop by design.
+  std::vector<std::string> stateful_outputs;
+
+  int64_t count(GradientVerdict verdict) const;
+};
+
+// Every run starts from fresh state, and so makes the same random draws. A model that cannot be
+// run or differentiated throws Error.
+GradientReport check_gradients(const std::shared_ptr<const Model>& model,
+                               const std::vector<Named<TensorSpec>>& inputs,
+                               const std::shared_ptr<Device>& device,
+                               const SessionOptions& options);
+
+}  // namespace graphrun

@@ -1,0 +1,50 @@
+#include "format/import/onnx/onnx.h"
+
+#include "format/import/onnx/lowering.h"
+#include "format/import/onnx/replacing.h"
+#include "format/import/onnx/tidying.h"
+#include "format/tensors/protobuf.h"
+
+namespace graphrun {
+namespace {
+
+Model lowered(const onnx::Graph& graph, const std::string& file) {
+  onnx::Lowering lowering(graph, file, {});
+  Model model = lowering.lower();
+  const std::set<std::string> hidden = lowering.hidden_names(model);
+  return hidden.empty() ? std::move(model) : onnx::Lowering(graph, file, hidden).lower();
+}
+
+std::shared_ptr<const Model> imported(const onnx::GraphPtr& graph,
+                                      const std::filesystem::path& path, const std::string& doc) {
+  Model model = onnx::reading(path, [&] { return lowered(*graph, display_name(path)); });
+  model.doc = doc;
+  model.may_need_pynative = true;
+  model.built_in_tensors = onnx::built_in_initializers(*graph, model);
+  model.import_with = [=, built_in = model.built_in_tensors](const Replacements& replacements) {
+    std::optional<onnx::Graph> changed = onnx::with_replacements(*graph, built_in, replacements);
+    return changed ? imported(std::make_shared<const onnx::Graph>(std::move(*changed)), path, doc)
+                   : nullptr;
+  };
+  return std::make_shared<const Model>(std::move(model));
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> load_onnx_model(const std::filesystem::path& path) {
+  return load_onnx_model(read_file(path), path);
+}
+
+std::shared_ptr<const Model> load_onnx_model(const FileBytes& bytes,
+                                             const std::filesystem::path& path) {
+  const onnx::ModelFile file =
+      onnx::reading(path, [&] { return onnx::parse_model_file(bytes, path); });
+  onnx::Graph graph =
+      onnx::reading(path, [&] { return onnx::tidied(onnx::without_local_functions(file)); });
+  const std::string producer =
+      file.producer.empty() ? "" : ", by " + onnx::in_quotes(file.producer);
+  return imported(std::make_shared<const onnx::Graph>(std::move(graph)), path,
+                  str("From ONNX opset ", file.opset, producer, "."));
+}
+
+}  // namespace graphrun

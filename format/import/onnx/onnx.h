@@ -1,0 +1,22 @@
+// ONNX files, lowered to the same Model as YAML and JSON.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "format/files/input_file.h"
+#include "format/model/model.h"
+
+namespace graphrun {
+
+// Its inputs have their ONNX names in Model::inputs, and identifiers in Model::main.
+std::shared_ptr<const Model> load_onnx_model(const std::filesystem::path& path);
+
+// `path` names the bytes in messages, and external data lies beside it.
+std::shared_ptr<const Model> load_onnx_model(const FileBytes& bytes,
+                                             const std::filesystem::path& path);
+
+// A name that expressions can use: "input_1" for "input.1", and "_0" for "0".
+std::string identifier_from(std::string_view text);
+
+}  // namespace graphrun

@@ -1,0 +1,46 @@
+// The table of ONNX's operators. One that is not here may be a function of library/.
+#pragma once
+
+#include <functional>
+
+#include "format/import/onnx/site.h"
+
+namespace graphrun::onnx {
+
+struct Rule {
+  std::string_view op;
+  // As for Site::bind(). If it is "?", the rule binds for itself.
+  std::string_view signature;
+  std::function<void(Site&)> lower;
+};
+
+using Rules = std::vector<Rule>;
+
+// How the rank of the first output follows from the inputs.
+enum class Ranked : uint8_t { Broadcast, AsFirst, Unknown };
+
+// The result is one expression, as for Site::fill().
+Rule spelled(std::string_view op, std::string_view signature, std::string_view pattern,
+             Ranked ranked = Ranked::Broadcast);
+
+// Calls the operator's function in the library, with any keywords of the rule's `own`.
+void call_library(Site& site, Rank rank = {}, Texts own = {});
+
+void apply_rule(Site& site);
+
+Rules elementwise_rules();
+Rules reduction_rules();
+Rules shape_rules();
+Rules layer_rules();
+Rules recurrent_rules();
+Rules control_rules();
+
+// Does arithmetic on sizes as plain values. False if the inputs are not all such.
+bool fold_arithmetic(Site& site);
+// Gives plain values, by way of variables where their text would be long.
+void give_sizes(Site& site, Sizes sizes, int rank, bool is_bool = false);
+
+// Writes a node that ends a spelled-out linear layer, LayerNorm, GeLU, SiLU or Attention whole.
+bool write_as_whole_layer(Site& site);
+
+}  // namespace graphrun::onnx

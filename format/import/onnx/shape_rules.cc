@@ -1,0 +1,344 @@
+// Rules that rearrange tensors. On shapes, they work with plain values instead.
+#include <algorithm>
+
+#include "format/import/onnx/rules.h"
+
+namespace graphrun::onnx {
+namespace {
+
+constexpr int64_t kMostPlainSizes = 64;
+
+// A shape whose length is not known.
+bool is_open_shape(const Term& term) {
+  return !term.plain.empty() && !term.constant && !term.sizes && term.rank == 1;
+}
+
+Rank length_of(const Term& list) {
+  return list.sizes ? Rank(static_cast<int>(list.sizes->size())) : Rank();
+}
+
+Rank added(Rank rank, Rank more, int sign = 1) {
+  return rank && more ? Rank(*rank + sign * *more) : Rank();
+}
+
+Size size_named(std::string text) {
+  return {std::move(text), std::nullopt, false, true};
+}
+
+// Python's sizes[start:end].
+Sizes sliced(const Sizes& sizes, int64_t start, int64_t end) {
+  const auto place = [&](int64_t at) {
+    return std::clamp<int64_t>(at < 0 ? at + std::ssize(sizes) : at, 0, std::ssize(sizes));
+  };
+  return {sizes.begin() + place(start), sizes.begin() + std::max(place(start), place(end))};
+}
+
+void write_constant(Site& site) {
+  const Node& node = site.node();
+  const auto* stored =
+      node.attributes.size() == 1 ? std::get_if<StoredTensor>(&node.attributes[0].value) : nullptr;
+  if (stored == nullptr) {
+    throw Unsupported("a value that is not a dense tensor of numbers");
+  }
+  site.give(site.lowering().constant(node.outputs[0], *stored, false));
+}
+
+void write_shape(Site& site) {
+  const Term& x = site["x"];
+  const int64_t start = site.integer("start");
+  if (!x.rank) {
+    const bool is_whole = start == 0 && !site.has("end");
+    site.give(shape_term(site.fill(is_whole ? "$x.shape" : "$x.shape[#start :#end]")));
+    return;
+  }
+  Sizes sizes;
+  for (int axis = 0; axis < *x.rank; ++axis) {
+    if (x.constant || x.sizes) {
+      sizes.push_back(Size::of(x.sizes ? std::ssize(*x.sizes) : x.constant->shape()[axis]));
+    } else {
+      sizes.push_back(size_named(str(x.text, ".shape[", axis, "]")));
+    }
+  }
+  give_sizes(site, sliced(sizes, start, site.has("end") ? site.integer("end") : INT64_MAX), 1);
+}
+
+void write_size(Site& site) {
+  const Term& x = site["x"];
+  give_sizes(site, {x.sizes ? Size::of(std::ssize(*x.sizes)) : size_named(x.text + ".size")}, 0);
+}
+
+void write_gather(Site& site) {
+  const Term& x = site["x"];
+  const Term& indices = site["indices"];
+  const std::optional<Shape> places = indices.integers();
+  const auto is_inside = [&](int64_t at) {
+    return is_open_shape(x) || (at >= -std::ssize(*x.sizes) && at < std::ssize(*x.sizes));
+  };
+  if (places && ((x.sizes && x.rank == 1) || is_open_shape(x)) &&
+      std::ranges::all_of(*places, is_inside)) {
+    Sizes picked;
+    for (int64_t at : *places) {
+      picked.push_back(x.sizes ? (*x.sizes)[at < 0 ? at + std::ssize(*x.sizes) : at]
+                               : Size{str(x.plain, "[", at, "]")});
+    }
+    give_sizes(site, picked, *indices.rank, x.is_bool);
+    return;
+  }
+  site.give(
+      site.fill(site.integer("axis") == 0 ? "Gather($x, #indices)" : "Gather($x, #indices, #axis)"),
+      added(added(x.rank, indices.rank), -1));
+}
+
+void write_reshape(Site& site) {
+  const Term& x = site["x"];
+  const Term& shape = site["shape"];
+  const bool allows_zero = site.integer("allowzero") != 0;
+  if (!shape.sizes) {
+    site.give(site.fill(allows_zero ? "Reshape($x, #shape)" : "onnx_reshape($x, #shape)"), {});
+    return;
+  }
+  const std::optional<Shape> known = shape.integers();
+  if (x.sizes && (known == Shape{-1} || known == Shape{std::ssize(*x.sizes)} ||
+                  (known == Shape() && x.sizes->size() == 1))) {
+    give_sizes(site, *x.sizes, static_cast<int>(known->size()), x.is_bool);
+    return;
+  }
+  Sizes sizes = *shape.sizes;
+  bool may_hold_zero = false;
+  for (int axis = 0; axis < std::ssize(sizes) && !allows_zero; ++axis) {
+    const std::string own = str(x.text, ".shape[", axis, "]");
+    if (sizes[axis].value == 0) {
+      sizes[axis] = {own};
+    }
+    // A computed 0 keeps the size of x too, if x has such an axis.
+    may_hold_zero |= !sizes[axis].value && sizes[axis].text != own && (!x.rank || axis < x.rank);
+  }
+  site.give(str(may_hold_zero ? "onnx_reshape(" : "Reshape(", x.text, ", ", list_text(sizes), ")"),
+            length_of(shape));
+}
+
+bool names_only_axis(const Site& site) {
+  const std::optional<Shape> axes = site.has("axes") ? site["axes"].integers() : Shape{0};
+  return axes == Shape{0} || axes == Shape{-1};
+}
+
+void write_unsqueeze(Site& site) {
+  const Term& x = site["x"];
+  if (x.sizes && x.rank == 0 && names_only_axis(site)) {
+    give_sizes(site, *x.sizes, 1, x.is_bool);
+  } else {
+    site.give(site.fill("ExpandDims($x, #axes)"), added(x.rank, length_of(site["axes"])));
+  }
+}
+
+void write_squeeze(Site& site) {
+  const Term& x = site["x"];
+  if (x.rank == 1 && length_of(x) == 1 && names_only_axis(site)) {
+    give_sizes(site, *x.sizes, 0, x.is_bool);
+  } else if (site.has("axes") && length_of(site["axes"]) != 0) {
+    site.give(site.fill("Squeeze($x, #axes)"), added(x.rank, length_of(site["axes"]), -1));
+  } else {
+    site.give(site.fill("Squeeze($x)"), {});
+  }
+}
+
+void write_concat(Site& site) {
+  Sizes sizes;
+  bool is_open = false;
+  for (const Term* piece : site.inputs()) {
+    if (is_open_shape(*piece)) {
+      sizes.push_back({"*" + piece->plain});
+      is_open = true;
+    } else if (piece->sizes && piece->rank == 1 && !piece->is_bool &&
+               sizes.size() + piece->sizes->size() <= kMostPlainSizes) {
+      sizes.insert(sizes.end(), piece->sizes->begin(), piece->sizes->end());
+    } else {
+      const auto ranked =
+          std::ranges::find_if(site.inputs(), [](const Term* x) { return x->rank.has_value(); });
+      site.give(site.fill("Concat($*, #axis)"),
+                ranked != site.inputs().end() ? (*ranked)->rank : Rank());
+      return;
+    }
+  }
+  if (is_open) {
+    site.give(shape_term(site.let("shape", list_text(sizes))));
+  } else {
+    give_sizes(site, sizes, 1);
+  }
+}
+
+std::string slice_text(const Size& start, const Size& end, const Size& step) {
+  const bool rises = step.value > 0;
+  const bool is_to_end = rises && end.value >= INT32_MAX;
+  return str(rises && start.value == 0 ? "" : start.text, ":", is_to_end ? "" : end.text,
+             step.value == 1 ? "" : ":" + step.text);
+}
+
+// Such as "[:, 1:n]". Empty if the bounds are not plain, or the axes cannot be placed.
+std::string subscript_text(const Site& site) {
+  const Rank count = length_of(site["starts"]);
+  const Rank rank = site["x"].rank;
+  if (count < 1 || length_of(site["ends"]) != count ||
+      (site.has("steps") && length_of(site["steps"]) != count) ||
+      (site.has("axes") && (!site["axes"].integers() || length_of(site["axes"]) != count))) {
+    return "";
+  }
+  Texts parts;
+  for (int index = 0; index < *count; ++index) {
+    int64_t axis = site.has("axes") ? site.integers("axes")[index] : index;
+    axis += axis < 0 ? rank.value_or(0) : 0;
+    if (axis < 0 || axis >= kMaxRank) {
+      return "";
+    }
+    parts.resize(std::max<size_t>(parts.size(), axis + 1), ":");
+    const Size& start = (*site["starts"].sizes)[index];
+    const Size step = site.has("steps") ? (*site["steps"].sizes)[index] : Size::of(1);
+    // Going backward from before the first element, ONNX takes that one, and a subscript none.
+    if (step.value <= 0 && start.value < -1) {
+      return "";
+    }
+    parts[axis] = slice_text(start, (*site["ends"].sizes)[index], step);
+  }
+  return str("[", join(parts), "]");
+}
+
+void write_slice(Site& site) {
+  const Term& x = site["x"];
+  const std::string subscript = subscript_text(site);
+  const bool is_simple = !subscript.empty() && length_of(site["starts"]) == 1 &&
+                         names_only_axis(site) && site["starts"].integers() &&
+                         site["ends"].integers() &&
+                         (!site.has("steps") || site["steps"].integers() == Shape{1});
+  if (subscript.empty()) {
+    site.give(site.fill("onnx_slice($x, #starts, #ends, #axes, #steps)"), x.rank);
+  } else if (is_simple && x.sizes && x.rank == 1) {
+    give_sizes(site, sliced(*x.sizes, site.integer("starts"), site.integer("ends")), 1, x.is_bool);
+  } else if (is_open_shape(x)) {
+    site.give(shape_term(site.let("shape", x.plain + subscript)));
+  } else {
+    site.give(x.text + subscript, x.rank);
+  }
+}
+
+void write_filled(Site& site) {
+  const Term& shape = site["shape"];
+  if (!site["value"].number()) {
+    fail("its 'value' must be one number");
+  }
+  const Term value = written_constant(site["value"].constant->reshaped({}));
+  const Shape known = shape.integers().value_or(Shape());
+  if (value.sizes && known.size() == 1 && known[0] >= 0 && known[0] <= kMostPlainSizes) {
+    give_sizes(site, Sizes(known[0], value.sizes->front()), 1, value.is_bool);
+  } else {
+    site.give(
+        str("Fill(", value.constant->dtype(), site.fill(", #shape, "), value.plain_or_text(), ")"),
+        length_of(shape));
+  }
+}
+
+void write_range(Site& site) {
+  Texts bounds;
+  for (const Term* bound : {&site["start"], &site["limit"], &site["delta"]}) {
+    // Plain numbers would not keep a dtype other than int64.
+    if (length_of(*bound) == 1) {
+      bounds.push_back(bound->sizes->front().text);
+    } else {
+      bounds.push_back(bound->rank == 0 ? bound->text : str("Reshape(", bound->text, ", [])"));
+    }
+  }
+  site.give(str("Range(", join(bounds), ")"), 1);
+}
+
+void write_expand(Site& site) {
+  const Rank rank = site["x"].rank;
+  const Rank length = length_of(site["shape"]);
+  site.give(site.fill("onnx_expand($x, #shape)"), rank && length ? std::max(rank, length) : Rank());
+}
+
+void write_transpose(Site& site) {
+  const bool has_order = site.has("perm");
+  site.give(site.fill(has_order ? "Transpose($x, #perm)" : "$x.T"),
+            has_order ? length_of(site["perm"]) : site["x"].rank);
+}
+
+Rank first_rank(const Site& site) {
+  return site.inputs().empty() || site.inputs()[0] == nullptr ? Rank() : site.inputs()[0]->rank;
+}
+
+// A function of the library that keeps the rank of its first input.
+Rule keeping_rank(std::string_view op) {
+  return {op, "?", [](Site& site) { call_library(site, first_rank(site)); }};
+}
+
+// Since opset 19, align_corners goes by the size that a scale gives before it is rounded. PyTorch
+// means the rounded size in every opset.
+void write_resize(Site& site) {
+  const Node& node = site.node();
+  const Attribute* coordinates = node.find("coordinate_transformation_mode");
+  const auto* word =
+      coordinates != nullptr ? std::get_if<std::string>(&coordinates->value) : nullptr;
+  const bool rounds =
+      word != nullptr && *word == "align_corners" && (node.opset < 19 || node.is_from_pytorch);
+  call_library(site, first_rank(site), rounds ? Texts{"rounds_sizes=true"} : Texts());
+}
+
+}  // namespace
+
+Rules shape_rules() {
+  constexpr std::string_view kScatter = "x, indices, updates, axis=0, reduction='none'";
+  constexpr std::string_view kScatterCall =
+      "TensorScatterElements($x, $indices, $updates, #axis, #reduction)";
+  Rules rules = {
+      {"Constant", "?", write_constant},
+      {"Identity", "x", [](Site& site) { site.give(&site["x"]); }},
+      {"Shape", "x, start=0, end=none", write_shape},
+      {"Size", "x", write_size},
+      {"Gather", "x, indices, axis=0", write_gather},
+      {"Reshape", "x, shape, allowzero=0", write_reshape},
+      {"Unsqueeze", "x, axes", write_unsqueeze},
+      {"Squeeze", "x, axes=none", write_squeeze},
+      {"Concat", "*xs, axis", write_concat},
+      {"Slice", "x, starts, ends, axes=none, steps=none", write_slice},
+      {"ConstantOfShape", "shape, value=0.0", write_filled},
+      {"Range", "start, limit, delta", write_range},
+      {"Expand", "x, shape", write_expand},
+      {"Transpose", "x, perm=none", write_transpose},
+      {"Flatten", "x, axis=1",
+       [](Site& site) {
+         site.give(site.fill(site.integer("axis") == 1 ? "Flatten($x)" : "onnx_flatten($x, #axis)"),
+                   2);
+       }},
+      {"Trilu", "x, k=0, upper=1",
+       [](Site& site) {
+         site.give(str(site.integer("upper") != 0 ? "Triu(" : "Tril(", site["x"].text, ", ",
+                       site["k"].as_integer(), ")"),
+                   site["x"].rank);
+       }},
+      {"NonZero", "x", [](Site& site) { site.give(site.fill("NonZero($x).T"), 2); }},
+      {"EyeLike", "x, dtype=none, k=0",
+       [](Site& site) {
+         site.give(
+             str(site.fill("Cast(Triu(Tril(Ones($x.shape), #k), #k), "), site.result_dtype(), ")"),
+             2);
+       }},
+      spelled("Tile", "x, repeats", "Tile($x, #repeats)", Ranked::AsFirst),
+      spelled("GatherElements", "x, indices, axis=0", "GatherD($x, #axis, $indices)",
+              Ranked::AsFirst),
+      spelled("ScatterElements", kScatter, kScatterCall, Ranked::AsFirst),
+      spelled("Scatter", kScatter, kScatterCall, Ranked::AsFirst),
+      spelled("ai.onnx.ml.ArrayFeatureExtractor", "x, indices",
+              "Gather($x if $x.ndim > 1 else $x[none], Reshape($indices, [-1]), -1)",
+              Ranked::Unknown),
+      {"Resize", "?", write_resize},
+  };
+  for (std::string_view op :
+       {"CenterCropPad", "DepthToSpace", "GridSample", "GroupNormalization", "LRN",
+        "LpNormalization", "MeanVarianceNormalization", "Pad", "RMSNormalization",
+        "ReverseSequence", "RotaryEmbedding", "ScatterND", "Shrink", "SpaceToDepth", "Split",
+        "TensorScatter", "TopK", "Upsample"}) {
+    rules.push_back(keeping_rank(op));
+  }
+  return rules;
+}
+
+}  // namespace graphrun::onnx

@@ -1,0 +1,291 @@
+#include "format/import/onnx/site.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "format/text/number.h"
+#include "kernels/support/overloaded.h"
+
+namespace graphrun::onnx {
+namespace {
+
+struct Formal {
+  std::string_view name;
+  std::optional<std::string_view> fallback;
+};
+
+std::vector<Formal> formals_of(std::string_view signature) {
+  std::vector<Formal> formals;
+  for (size_t start = 0; start < signature.size();) {
+    const size_t end = std::min(signature.find(", ", start), signature.size());
+    const std::string_view entry = signature.substr(start, end - start);
+    const size_t equals = entry.find('=');
+    formals.push_back({entry.substr(0, equals)});
+    if (equals != std::string_view::npos) {
+      formals.back().fallback = entry.substr(equals + 1);
+    }
+    start = end + 2;
+  }
+  return formals;
+}
+
+Term plain_term(const std::string& text) {
+  return {.text = text, .plain = text, .is_static = true};
+}
+
+Term default_term(std::string_view text) {
+  const std::optional<WrittenNumber> number = parse_number(text);
+  if (!number) {
+    return plain_term(std::string(text));
+  }
+  return written_constant(
+      Tensor::filled({default_dtype(kind_of(number->value)), {}}, number->value));
+}
+
+// Attributes hold words and equations. Nothing else can reach the statements.
+std::string word_literal(const std::string& text) {
+  const auto is_ordinary = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_ ,.->").find(c) != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(text, is_ordinary)) {
+    throw Unsupported("the text " + in_quotes(text));
+  }
+  return str("'", text, "'");
+}
+
+// For the words that no operator of the format checks.
+void check_choice(const Node& node, const std::string& attribute, const std::string& word) {
+  static const std::map<std::string, Texts> choices = {
+      {"BitShift direction", {"LEFT", "RIGHT"}},
+      {"DepthToSpace mode", {"DCR", "CRD"}},
+      {"GRU direction", {"forward", "reverse", "bidirectional"}},
+      {"Gelu approximate", {"none", "tanh"}},
+      {"GridSample mode", {"nearest", "linear", "bilinear", "cubic", "bicubic"}},
+      {"GridSample padding_mode", {"zeros", "border", "reflection"}},
+      {"LSTM direction", {"forward", "reverse", "bidirectional"}},
+      {"NegativeLogLikelihoodLoss reduction", {"none", "sum", "mean"}},
+      {"RNN direction", {"forward", "reverse", "bidirectional"}},
+      {"Resize keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"}},
+      {"RoiAlign coordinate_transformation_mode", {"half_pixel", "output_half_pixel"}},
+      {"RoiAlign mode", {"avg", "max"}},
+      {"SoftmaxCrossEntropyLoss reduction", {"none", "sum", "mean"}},
+      {"TensorScatter mode", {"linear", "circular"}},
+      {"Upsample mode", {"nearest", "linear", "bilinear"}}};
+  const auto known = choices.find(str(node.op, " ", attribute));
+  if (known != choices.end() && std::ranges::count(known->second, word) == 0) {
+    throw Unsupported(str(attribute, " ", in_quotes(word)));
+  }
+}
+
+}  // namespace
+
+Site::Site(Lowering& lowering, const Node& node, std::string place, Terms inputs)
+    : lowering_(lowering),
+      node_(node),
+      op_(node.op),
+      place_(std::move(place)),
+      inputs_(std::move(inputs)),
+      outputs_(node.outputs.size()) {}
+
+void Site::bind(std::string_view signature) {
+  const std::vector<Formal> formals = formals_of(signature);
+  const bool takes_any = signature.starts_with('*');
+  for (size_t index = 0; index < inputs_.size() && !takes_any; ++index) {
+    if (index >= formals.size()) {
+      throw Unsupported(counted(inputs_.size(), "input"));
+    }
+    if (inputs_[index] != nullptr) {
+      arguments_.emplace(formals[index].name, inputs_[index]);
+    }
+  }
+  if (signature.starts_with("*xs") &&
+      (inputs_.empty() || std::ranges::count(inputs_, nullptr) > 0)) {
+    fail("an input is missing");
+  }
+  for (const Attribute& attribute : node_.attributes) {
+    if (std::ranges::count(formals, attribute.name, &Formal::name) == 0) {
+      throw Unsupported("the attribute " + in_quotes(attribute.name));
+    }
+    bind_attribute(attribute);
+  }
+  for (const auto& [name, fallback] : formals) {
+    if (has(name) || name.starts_with('*') || fallback == "none") {
+      continue;
+    }
+    if (!fallback) {
+      fail("its '", name, "' is missing");
+    }
+    bind_setting(name, default_term(*fallback));
+  }
+}
+
+void Site::bind_attribute(const Attribute& attribute) {
+  Term term = match(
+      attribute.value,
+      [](const StoredTensor& stored) {
+        if (!stored.value) {
+          throw Unsupported(stored.problem);
+        }
+        return written_constant(*stored.value);
+      },
+      [&](const std::string& text) {
+        check_choice(node_, attribute.name, text);
+        return plain_term(word_literal(text));
+      },
+      [](const Texts& texts) {
+        Texts literals;
+        std::ranges::transform(texts, std::back_inserter(literals), word_literal);
+        return plain_term(str("[", join(literals), "]"));
+      },
+      [](const GraphPtr&) { return plain_term("none"); },
+      [&](std::monostate) -> Term {
+        throw Unsupported("this kind of the attribute " + in_quotes(attribute.name));
+      });
+  bind_setting(attribute.name, std::move(term));
+}
+
+void Site::bind_setting(std::string_view name, Term term) {
+  // Beside a float64, the shortest digits of a float32 would be another number.
+  if (term.constant && term.constant->dtype() == DType::Float32 &&
+      lowering_.survey().may_hold(DType::Float64)) {
+    term.plain = written_constant(term.constant->cast(DType::Float64)).plain;
+  }
+  arguments_.emplace(name, lowering_.keep(std::move(term)));
+}
+
+const Term& Site::operator[](std::string_view name) const {
+  const auto found = arguments_.find(name);
+  if (found == arguments_.end()) {
+    fail("its '", name, "' is missing");
+  }
+  return *found->second;
+}
+
+int64_t Site::integer(std::string_view name) const {
+  const Shape numbers = (*this)[name].integers().value_or(Shape());
+  if (numbers.size() != 1) {
+    fail("its '", name, "' must be one integer");
+  }
+  return numbers[0];
+}
+
+Shape Site::integers(std::string_view name) const {
+  const std::optional<Shape> numbers = has(name) ? (*this)[name].integers() : Shape();
+  if (!numbers) {
+    fail("its '", name, "' must be integers");
+  }
+  return *numbers;
+}
+
+std::string Site::word(std::string_view name) const {
+  const std::string& literal = (*this)[name].plain;
+  if (!literal.starts_with('\'')) {
+    fail("its '", name, "' must be a text");
+  }
+  return literal.substr(1, literal.size() - 2);
+}
+
+DType Site::dtype(std::string_view name) const {
+  const std::optional<DType> found = dtype_numbered(integer(name));
+  if (!found) {
+    throw Unsupported(element_type_text(integer(name)));
+  }
+  return *found;
+}
+
+const Graph& Site::graph(std::string_view name) const {
+  const Attribute* attribute = node_.find(name);
+  if (attribute == nullptr || !std::holds_alternative<GraphPtr>(attribute->value)) {
+    fail("its '", name, "' must be a graph");
+  }
+  return *std::get<GraphPtr>(attribute->value);
+}
+
+std::string Site::fill(std::string_view pattern) const {
+  std::string text;
+  for (size_t at = 0; at < pattern.size();) {
+    const char mark = pattern[at++];
+    if (mark != '$' && mark != '#') {
+      text += mark;
+    } else if (pattern[at] == '*') {
+      Texts items;
+      for (const Term* input : inputs_) {
+        items.push_back(input != nullptr ? input->text : "none");
+      }
+      text += str("[", join(items), "]");
+      ++at;
+    } else {
+      const size_t end = std::min(pattern.find_first_of(" ,.()[]", at), pattern.size());
+      const std::string_view name = pattern.substr(at, end - at);
+      if (!has(name)) {
+        text += "none";
+      } else if (const Term& term = (*this)[name]; mark == '$') {
+        text += term.text;
+      } else {
+        text += term.is_plain_scalar() ? term.as_operand() : term.plain_or_text();
+      }
+      at = end;
+    }
+  }
+  return text;
+}
+
+bool Site::wants(size_t output) const {
+  return output < node_.outputs.size() && lowering_.survey().is_read(node_.outputs[output]);
+}
+
+Rank Site::broadcast_rank() const {
+  int rank = 0;
+  for (const Term* input : inputs_) {
+    if (input != nullptr && !input->rank) {
+      return std::nullopt;
+    }
+    rank = std::max(rank, input != nullptr ? *input->rank : 0);
+  }
+  return rank;
+}
+
+Term& Site::new_output(size_t output, Rank rank) {
+  const std::string name = output < outputs_.size() ? node_.outputs[output] : "";
+  const auto is_static = [](const Term* input) { return input == nullptr || input->is_static; };
+  Term* term = lowering_.keep(
+      {.text = lowering_.new_variable(name.empty() ? "unused" : variable_name(name, op_)),
+       .rank = rank && *rank >= 0 && *rank <= kMaxRank ? rank : Rank(),
+       .is_static = std::ranges::all_of(inputs_, is_static),
+       .node = &node_,
+       .inputs = inputs_});
+  give(term, output);
+  return *term;
+}
+
+Term& Site::give(const std::string& text, Rank rank, size_t output) {
+  Term& term = new_output(output, rank);
+  lowering_.add(binding({term.text}, text));
+  return term;
+}
+
+void Site::give_members(const std::string& text, size_t count, Rank rank) {
+  Texts targets;
+  for (size_t output = 0; output < count; ++output) {
+    targets.push_back(wants(output) ? new_output(output, rank).text : "_");
+  }
+  lowering_.add(binding(std::move(targets), count == 1 ? text + "[0]" : text));
+}
+
+void Site::give(const Term* term, size_t output) {
+  if (output < outputs_.size()) {
+    outputs_[output] = term;
+  }
+}
+
+std::string Site::let(std::string_view wish, const std::string& text) {
+  std::string name = lowering_.new_variable(wish);
+  lowering_.add(binding({name}, text));
+  return name;
+}
+
+Line Site::binding(Texts targets, std::string text) const {
+  return {.place = place_, .targets = std::move(targets), .text = std::move(text)};
+}
+
+}  // namespace graphrun::onnx

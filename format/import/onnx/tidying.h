@@ -1,0 +1,13 @@
+// Files may say one thing in several ways. Lowering sees only one of them.
+#pragma once
+
+#include "format/import/onnx/messages.h"
+
+namespace graphrun::onnx {
+
+// In the result and its subgraphs, each node comes after those that it reads, no node has an
+// attribute that is only a remark or a form from before opset 7, and no two initialisers share a
+// name. A subgraph lists only the inputs that its node gives.
+Graph tidied(Graph graph);
+
+}  // namespace graphrun::onnx

@@ -1,0 +1,261 @@
+// Exporters spell layers out as many nodes. Written as one operator again, they read better and
+// run whole. The statements of the parts are then dropped, unless something else reads them.
+// Where the operator and the nodes differ for some shapes or special values, a function of the
+// library stands between.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "format/import/onnx/rules.h"
+#include "format/syntax/parser.h"
+
+namespace graphrun::onnx {
+namespace {
+
+using Captures = std::map<std::string, const Term*>;
+
+// What a constant's operator computes in.
+DType working_dtype(const Term& constant) {
+  return promote(constant.constant->dtype(), DType::Float32);
+}
+
+double rounded(double number, DType dtype) {
+  return scalar_as<double>(cast(Scalar(number), dtype));
+}
+
+bool is_scalar_constant(const Term& term) {
+  return term.rank == 0 && term.number();
+}
+
+// A call stands for a node, a number for a scalar constant, and a name for any value. ReduceMean
+// and Softmax must work along the last axis.
+class Pattern {
+ public:
+  Pattern(const char* text) : formula_(parse_formula(text)) {}
+
+  std::optional<Captures> match(const Term& term) const {
+    Captures captures;
+    return matches(formula_.expression, term, captures) ? std::optional(captures) : std::nullopt;
+  }
+
+ private:
+  const std::string& name_of(const Expression& expression) const {
+    return formula_.names.names()[std::get<syntax::Name>(expression.form).slot];
+  }
+
+  bool matches(const Expression& part, const Term& term, Captures& captures) const {
+    if (const auto* literal = std::get_if<syntax::Literal>(&part.form)) {
+      const double wanted = std::get<double>(literal->value);
+      return is_scalar_constant(term) && term.number() == rounded(wanted, working_dtype(term));
+    }
+    const auto* call = std::get_if<syntax::Call>(&part.form);
+    if (call == nullptr) {
+      return captures.try_emplace(name_of(part), &term).first->second == &term;
+    }
+    const std::string& op = name_of(*call->callee);
+    if (term.node == nullptr || term.node->op != op ||
+        term.inputs.size() < call->arguments.size() ||
+        ((op == "ReduceMean" || op == "Softmax") && !term.is_along_last_axis)) {
+      return false;
+    }
+    return matches_all(call->arguments, term.inputs, captures) ||
+           ((op == "Add" || op == "Mul") &&
+            matches_all(call->arguments, {term.inputs[1], term.inputs[0]}, captures));
+  }
+
+  bool matches_all(const std::vector<Expression>& parts, const Terms& terms,
+                   Captures& captures) const {
+    Captures trial = captures;
+    for (size_t index = 0; index < parts.size(); ++index) {
+      if (terms[index] == nullptr || !matches(parts[index], *terms[index], trial)) {
+        return false;
+      }
+    }
+    captures = std::move(trial);
+    return true;
+  }
+
+  Formula formula_;
+};
+
+std::optional<Captures> first_match(const std::vector<Pattern>& patterns, const Term& term) {
+  for (const Pattern& pattern : patterns) {
+    if (std::optional<Captures> captures = pattern.match(term)) {
+      return captures;
+    }
+  }
+  return std::nullopt;
+}
+
+// Beside a matrix, a vector of one element broadcasts as a scalar does.
+bool is_lone_number(const Term& term) {
+  return term.rank <= 1 && term.number();
+}
+
+std::string as_activation(const Term& term) {
+  static const std::vector<Pattern> exact = {
+      "Mul(Mul(x, Add(Erf(Div(x, 1.4142135623730951)), 1.0)), 0.5)",
+      "Mul(Mul(x, 0.5), Add(Erf(Div(x, 1.4142135623730951)), 1.0))",
+      "Mul(x, Mul(Add(Erf(Div(x, 1.4142135623730951)), 1.0), 0.5))",
+      "Mul(Mul(x, 0.5), Add(Erf(Mul(x, 0.7071067811865476)), 1.0))"};
+  static const std::vector<Pattern> approximate = {
+      "Mul(Mul(x, 0.5), "
+      "Add(Tanh(Mul(Add(x, Mul(Pow(x, 3.0), 0.044715)), 0.7978845608028654)), 1.0))"};
+  static const Pattern swish = "Mul(x, Sigmoid(x))";
+  if (const auto found = first_match(exact, term)) {
+    return str("GeLU(", found->at("x")->text, ", approximate=false)");
+  }
+  if (const auto found = first_match(approximate, term)) {
+    return str("GeLU(", found->at("x")->text, ")");
+  }
+  const auto found = swish.match(term);
+  return found ? str("SiLU(", found->at("x")->text, ")") : "";
+}
+
+std::string as_layer_norm(const Term& term) {
+  static const Pattern pattern =
+      "Add(Mul(Div(Sub(x, ReduceMean(x)), "
+      "Sqrt(Add(ReduceMean(Pow(Sub(x, ReduceMean(x)), 2.0)), epsilon))), gamma), beta)";
+  const std::optional<Captures> found = pattern.match(term);
+  if (!found || !is_scalar_constant(*found->at("epsilon")) || found->at("gamma")->rank != 1 ||
+      found->at("beta")->rank != 1) {
+    return "";
+  }
+  const Term& epsilon = *found->at("epsilon");
+  return str("onnx_layer_norm(", found->at("x")->text, ", ", found->at("gamma")->text, ", ",
+             found->at("beta")->text,
+             ", epsilon=", to_text(*epsilon.number(), working_dtype(epsilon)), ")");
+}
+
+std::string as_linear(const Term& term) {
+  static const Pattern pattern = "Add(MatMul(x, weight), bias)";
+  const std::optional<Captures> found = pattern.match(term);
+  const auto is_stored = [&](const char* name, int rank) {
+    return found->at(name)->is_parameter && found->at(name)->rank == rank;
+  };
+  if (!found || !is_stored("weight", 2) || !is_stored("bias", 1)) {
+    return "";
+  }
+  return str(found->at("x")->text, " @ ", found->at("weight")->text, " + ",
+             found->at("bias")->text);
+}
+
+// The keys, from their transpose.
+std::string keys_text(const Term& transposed) {
+  const Attribute* order = transposed.node != nullptr && transposed.node->op == "Transpose"
+                               ? transposed.node->find("perm")
+                               : nullptr;
+  const auto* stored = order != nullptr ? std::get_if<StoredTensor>(&order->value) : nullptr;
+  const bool is_composed = stored != nullptr && stored->value->count() == transposed.rank;
+  Shape axes;
+  for (int axis = 0; axis < *transposed.rank; ++axis) {
+    axes.push_back(is_composed ? scalar_as<int64_t>(stored->value->at(axis)) : axis);
+  }
+  std::swap(axes.back(), axes.end()[-2]);
+  const std::string& source = is_composed ? transposed.inputs[0]->text : transposed.text;
+  return std::ranges::is_sorted(axes) ? source
+                                      : str("Transpose(", source, ", ", shape_text(axes), ")");
+}
+
+// The product of the constant factors of the scores.
+struct Scale {
+  double value = 1;
+  DType dtype = DType::Float32;
+};
+
+// Moves a constant factor of a value into `scale`.
+const Term* unscaled(const Term* term, Scale& scale) {
+  static const std::vector<Pattern> patterns = {"Mul(a, b)", "Div(a, b)"};
+  const std::optional<Captures> found = first_match(patterns, *term);
+  if (found && is_lone_number(*found->at("b"))) {
+    const double factor = *found->at("b")->number();
+    scale.value *= term->node->op == "Mul" ? factor : 1 / factor;
+    scale.dtype = working_dtype(*found->at("b"));
+    return found->at("a");
+  }
+  return term;
+}
+
+// Empty if the scores are no scaled product.
+std::string attention_arguments(const Term* scores, const Texts& masks, const Term& values) {
+  static const Pattern product = "MatMul(q, k)";
+  Scale scale;
+  const std::optional<Captures> found = product.match(*unscaled(scores, scale));
+  if (!found) {
+    return "";
+  }
+  const Term* queries = unscaled(found->at("q"), scale);
+  const Term* keys = unscaled(found->at("k"), scale);
+  // A factor far from 1 may be what keeps the product from overflowing.
+  const bool is_moderate = std::abs(scale.value) > 1e-6 && std::abs(scale.value) < 1e6;
+  if (queries->rank < 2 || keys->rank < 2 || values.rank < 2 || !is_moderate) {
+    return "";
+  }
+  return str(queries->text, ", ", keys_text(*keys), ", ", values.text, ", ",
+             masks.empty() ? "none" : join(masks, " + "),
+             ", scale=", to_text(rounded(scale.value, scale.dtype), scale.dtype));
+}
+
+// Up to two terms may be added to the scores: a bias for the positions, and a mask.
+std::string masked_attention_arguments(const Term* scores, const Texts& masks, const Term& values) {
+  if (scores->node == nullptr || scores->node->op != "Add" || masks.size() == 2) {
+    return attention_arguments(scores, masks, values);
+  }
+  for (const size_t side : {0, 1}) {
+    Texts more = masks;
+    more.insert(more.begin(), scores->inputs[1 - side]->text);
+    if (std::string arguments = masked_attention_arguments(scores->inputs[side], more, values);
+        !arguments.empty()) {
+      return arguments;
+    }
+  }
+  return "";
+}
+
+std::string as_attention(const Term& term) {
+  static const std::vector<Pattern> patterns = {
+      "MatMul(Softmax(scores), v)",
+      "MatMul(Where(IsNaN(Softmax(scores)), zero, Softmax(scores)), v)"};
+  const std::optional<Captures> found = first_match(patterns, term);
+  if (!found) {
+    return "";
+  }
+  const bool is_guarded = found->contains("zero");
+  if (is_guarded && (!is_lone_number(*found->at("zero")) || found->at("zero")->number() != 0)) {
+    return "";
+  }
+  const std::string arguments =
+      masked_attention_arguments(found->at("scores"), {}, *found->at("v"));
+  const std::string_view callee = is_guarded ? "onnx_guarded_attention" : "onnx_softmax_attention";
+  return arguments.empty() ? "" : str(callee, "(", arguments, ")");
+}
+
+}  // namespace
+
+bool write_as_whole_layer(Site& site) {
+  struct Layer {
+    std::string_view last_op;
+    std::string (*write)(const Term&);
+    // Empty for that of the operator that it calls.
+    std::string_view name;
+  };
+  static constexpr auto kLayers = std::to_array<Layer>({{"Add", as_layer_norm, "LayerNorm"},
+                                                        {"Add", as_linear, "Linear"},
+                                                        {"MatMul", as_attention, "Attention"},
+                                                        {"Mul", as_activation}});
+  for (const Layer& layer : kLayers) {
+    if (site.node().op != layer.last_op || site.inputs().size() != 2) {
+      continue;
+    }
+    const std::string text = layer.write({.node = &site.node(), .inputs = site.inputs()});
+    if (!text.empty()) {
+      site.name_after(layer.name.empty() ? text.substr(0, text.find('(')) : str(layer.name));
+      // A later pattern must not look into it as if it were the node alone.
+      site.give(text, site.broadcast_rank()).node = nullptr;
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace graphrun::onnx

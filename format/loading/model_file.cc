@@ -1,0 +1,237 @@
+#include "format/loading/model_file.h"
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "format/files/input_file.h"
+#include "format/import/onnx/onnx.h"
+#include "format/model/library.h"
+#include "format/syntax/expression_reader.h"
+#include "format/syntax/function_reader.h"
+#include "format/tensors/file_format.h"
+#include "format/tensors/tensor_reader.h"
+
+namespace graphrun {
+namespace {
+
+constexpr int64_t kFormatVersion = 1;
+
+void check_sections(const DataNode& document) {
+  if (!document.is_mapping()) {
+    document.reject("a model", "a mapping with keys such as 'inputs', 'nodes' and 'outputs'");
+  }
+  check_format_version(document);
+  if (const DataNode* model = document.find("model"); model && document.find("tests")) {
+    fail_at(model->span(),
+            "this file is a suite of tests, not a model; run it with 'graphrun test'");
+  }
+  document.allow_keys({"format", "name", "doc", "imports", "constants", "inputs", "weights",
+                       "params", "queues", "functions", "nodes", "outputs", "tests"},
+                      "a model");
+}
+
+std::vector<DataNode::Entry> declarations(const DataNode& document, std::string_view key) {
+  const DataNode& mapping = document.get(key);
+  std::vector<DataNode::Entry> entries;
+  for (const DataNode::Entry& entry : mapping.entries(str("'", key, "'"))) {
+    if (!is_ignored_key(entry.key)) {
+      entries.push_back(entry);
+    }
+  }
+  return entries;
+}
+
+std::string free_text(const DataNode& document, std::string_view key) {
+  const DataNode& node = document.get(key);
+  return node.is_null() ? "" : node.text(str("'", key, "'"));
+}
+
+std::optional<Like> read_like(const DataNode& node) {
+  const DataNode* like = node.find("like");
+  if (like == nullptr) {
+    return std::nullopt;
+  }
+  return Like{like->text("'like'"), like->span()};
+}
+
+ParameterDeclaration read_parameter(const DataNode::Entry& entry) {
+  constexpr std::array<std::string_view, 2> kExtraKeys = {"trainable", "like"};
+  const DataNode& node = entry.value;
+  const std::string& name = entry.key;
+  if (str(".", name, ".").find("..") != std::string::npos) {
+    fail_at(entry.key_span, "the parameter name '", name, "' has an empty part");
+  }
+  ParameterDeclaration parameter{name, entry.key_span, read_tensor(node, kExtraKeys)};
+  parameter.like = read_like(node);
+  if (const DataNode* trainable = node.find("trainable")) {
+    parameter.trainable = trainable->boolean("'trainable'");
+  }
+  const TensorSpec& tensor = parameter.tensor;
+  if (name.find('*') != std::string::npos &&
+      (tensor.shape || tensor.has_data() || parameter.like)) {
+    fail_at(node.span(), "the pattern '", name, "' may set only 'trainable' and 'dtype'");
+  }
+  if (parameter.like) {
+    node.allow_keys({"like", "init", "dtype", "trainable"}, "a group with 'like'");
+  }
+  return parameter;
+}
+
+QueueDeclaration read_queue(const DataNode::Entry& entry) {
+  check_name(entry.key, entry.key_span, "a queue");
+  const DataNode& node = entry.value;
+  const std::string what = str("queue '", entry.key, "'");
+  node.allow_keys({"dtype", "shapes", "size", "like"}, what);
+  QueueDeclaration queue{.name = entry.key, .span = entry.key_span, .like = read_like(node)};
+  if (const DataNode* size = node.find("size")) {
+    queue.size = read_formula(*size);
+  }
+  if (queue.like) {
+    if (node.find("dtype") != nullptr || node.find("shapes") != nullptr) {
+      fail_at(queue.like->span, what,
+              " takes 'like' in place of 'dtype' and 'shapes', not with them");
+    }
+    return queue;
+  }
+  if (const DataNode* dtype = node.find("dtype")) {
+    queue.dtype = read_dtype(*dtype);
+  }
+  for (const DataNode& shape : node.require("shapes", what).items("'shapes'")) {
+    queue.shapes.push_back(read_shape(shape));
+  }
+  return queue;
+}
+
+void read_inputs(const DataNode& document, Model& model) {
+  const DataNode& inputs = document.get("inputs");
+  if (inputs.is_mapping()) {
+    for (const DataNode::Entry& entry : declarations(document, "inputs")) {
+      add_input(model.main, entry.key, entry.key_span);
+      model.inputs.push_back({entry.key, read_tensor(entry.value)});
+    }
+    return;
+  }
+  for (const DataNode& input : inputs.items("'inputs'")) {
+    const std::string name = input.text("an item of the list 'inputs'");
+    add_input(model.main, name, input.span());
+    model.inputs.push_back({name, TensorSpec{input.span()}});
+  }
+}
+
+void read_outputs(const DataNode& document, Model& model) {
+  std::unordered_set<std::string> names;
+  const auto add = [&](const std::string& name, const DataNode& value) {
+    if (!names.insert(name).second) {
+      fail_at(value.span(), "the output '", name, "' is listed twice");
+    }
+    model.main.outputs.push_back(read_expression(value, model.main.names));
+    model.output_names.push_back(name);
+  };
+  const DataNode& outputs = document.get("outputs");
+  if (outputs.is_mapping()) {
+    for (const DataNode::Entry& entry : declarations(document, "outputs")) {
+      add(entry.key, entry.value);
+    }
+    return;
+  }
+  for (const DataNode& output : outputs.items("'outputs'")) {
+    add(output.text("an item of the list 'outputs'"), output);
+  }
+}
+
+std::string file_identity(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path real = std::filesystem::canonical(path, error);
+  return error ? path.string() : real.string();
+}
+
+// Imports may lead back to the model's own file, or to the library and to a copy of it.
+bool is_same_place(const Span& a, const Span& b) {
+  return a.begin == b.begin && a.source->text() == b.source->text();
+}
+
+// The functions of the document, and of all that it imports, directly or not.
+std::vector<Function> read_functions(const DataNode& document) {
+  std::vector<Function> functions;
+  std::unordered_map<std::string, Span> defined;
+  std::unordered_set<std::string> files;
+  for (std::deque<DataNode> pending = {document}; !pending.empty(); pending.pop_front()) {
+    for (const DataNode::Entry& entry : declarations(pending.front(), "functions")) {
+      const auto [first, is_new] = defined.try_emplace(entry.key, entry.key_span);
+      if (is_new) {
+        functions.push_back(read_function(entry));
+      } else if (!is_same_place(first->second, entry.key_span)) {
+        fail_at(first->second, "the function '", entry.key, "' is defined twice; it is also at ",
+                entry.key_span.file_and_line());
+      }
+    }
+    const DataNode& imports = pending.front().get("imports");
+    for (const DataNode& import : imports.items("'imports'")) {
+      const std::filesystem::path path = resolve_import(import);
+      if (files.insert(file_identity(path)).second) {
+        pending.push_back(at_span(import.span(), [&] { return load_import(path); }));
+        check_sections(pending.back());
+      }
+    }
+  }
+  return functions;
+}
+
+}  // namespace
+
+void check_format_version(const DataNode& document) {
+  const DataNode* format = document.find("format");
+  if (format != nullptr && format->integer("'format'", 1) > kFormatVersion) {
+    fail_at(format->span(), "format ", format->span().text(),
+            " is newer than this graphrun, which reads format ", kFormatVersion);
+  }
+}
+
+std::shared_ptr<const Model> read_model(const DataNode& document) {
+  check_sections(document);
+  auto model = std::make_shared<Model>();
+  model->name = free_text(document, "name");
+  model->doc = free_text(document, "doc");
+  model->span = document.span();
+  model->main.span = document.span();
+  for (const DataNode::Entry& entry : declarations(document, "constants")) {
+    check_name(entry.key, entry.key_span, "a constant");
+    model->constants.push_back({entry.key, read_plain_data(entry.value)});
+  }
+  read_inputs(document, *model);
+  if (const DataNode& weights = document.get("weights"); !weights.is_null()) {
+    model->weights = WeightsFile{weights.path("'weights'"), weights.span()};
+  }
+  for (const DataNode::Entry& entry : declarations(document, "params")) {
+    model->parameters.push_back(read_parameter(entry));
+  }
+  for (const DataNode::Entry& entry : declarations(document, "queues")) {
+    model->queues.push_back(read_queue(entry));
+  }
+  model->functions = read_functions(document);
+  model->main.body = read_block(document.get("nodes"), "'nodes'", model->main.names);
+  read_outputs(document, *model);
+  return model;
+}
+
+std::shared_ptr<const Model> load_model(const std::filesystem::path& path) {
+  const FileBytes bytes = read_file(path);
+  if (is_onnx_model(bytes, path)) {
+    return load_onnx_model(path);
+  }
+  // Text of any name may be a model, and its errors are then the better ones.
+  if (format_of(bytes, path).kind == FileKind::Binary) {
+    fail(display_name(path),
+         " holds tensors, not a model; give it to a model with -i or --weights");
+  }
+  return parse_model(std::string(bytes.text()), display_name(path));
+}
+
+std::shared_ptr<const Model> parse_model(std::string text, std::string name) {
+  return read_model(parse_document(std::move(text), std::move(name)));
+}
+
+}  // namespace graphrun

@@ -1,0 +1,58 @@
+#include "format/model/library.h"
+
+#include "format/files/input_file.h"
+
+namespace graphrun {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path library_path(const LibraryFile& file) {
+  return str("<library>/", file.name, ".yaml");
+}
+
+// The examples say lib/layers.yaml, and a copy of one should run from any folder.
+bool names_library_file(std::string_view name, const LibraryFile& file) {
+  for (std::string_view folder : {"models/", "lib/"}) {
+    name.remove_prefix(name.starts_with(folder) ? folder.size() : 0);
+  }
+  return name == file.name || name == str(file.name, ".yaml");
+}
+
+}  // namespace
+
+fs::path resolve_import(const DataNode& import) {
+  fs::path beside = import.path("an import");
+  for (const char* extension : {"", ".yaml", ".yml", ".json"}) {
+    std::error_code ignored;
+    fs::path path = beside.string() + extension;
+    if (fs::exists(path, ignored) && !fs::is_directory(path, ignored)) {
+      return path;
+    }
+  }
+  const std::string name = import.text("an import");
+  std::vector<std::string> known;
+  for (const LibraryFile& file : library_files()) {
+    if (names_library_file(name, file)) {
+      return library_path(file);
+    }
+    known.emplace_back(file.name);
+  }
+  if (name.find_first_of("./") == std::string::npos) {
+    const std::string hint = did_you_mean(name, known);
+    fail_at(import.span(), "'", name, "' is no file beside the model, and not in the library",
+            hint.empty() ? ", which has " + join(known) : hint);
+  }
+  return beside;
+}
+
+DataNode load_import(const fs::path& path) {
+  for (const LibraryFile& file : library_files()) {
+    if (path == library_path(file)) {
+      return parse_document(std::string(file.text), path);
+    }
+  }
+  return load_document(path);
+}
+
+}  // namespace graphrun

@@ -1,0 +1,79 @@
+// A model as its file states it: checked for form, and not yet for meaning.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "format/syntax/statement.h"
+#include "format/tensors/tensor_spec.h"
+
+namespace graphrun {
+
+// `{like: G}`: "params", or the dotted name of a group.
+struct Like {
+  std::string group;
+  Span span;
+};
+
+// With a `*` in its name it declares nothing, and only `trainable` and `tensor.dtype` count.
+struct ParameterDeclaration {
+  std::string name;
+  Span span;
+  TensorSpec tensor;
+  std::optional<bool> trainable;
+  std::optional<Like> like;
+  // Other names under which a weights file may hold it.
+  std::vector<std::string> aliases;
+};
+
+struct QueueDeclaration {
+  std::string name;
+  Span span;
+  DType dtype = DType::Float32;
+  std::vector<std::vector<Formula>> shapes;
+  std::optional<Like> like;  // in place of dtype and shapes
+  std::optional<Formula> size;
+};
+
+struct WeightsFile {
+  std::filesystem::path path;  // ready to open
+  Span span;
+};
+
+// What a run gives in place of tensors that an imported file stores.
+struct Replacements {
+  std::vector<std::string> input_names;
+  NamedTensors weights;
+};
+
+struct Model {
+  std::string name;
+  std::string doc;
+  Span span;
+  std::vector<Named<PlainData>> constants;
+  std::vector<Named<TensorSpec>> inputs;
+  std::optional<WeightsFile> weights;
+  std::vector<ParameterDeclaration> parameters;
+  std::vector<QueueDeclaration> queues;
+  // The model's own and the imported ones; no two have the same name.
+  std::vector<Function> functions;
+  // `nodes` and `outputs`. Its inputs are `inputs`, in order, and it has no outputs if the file
+  // has none.
+  Function main;
+  std::vector<std::string> output_names;  // one for each of main.outputs
+  // True for ONNX, which has no modes, so its shapes may follow from anything.
+  bool may_need_pynative = false;
+  // The tensors of an imported file that are no parameters, by their names in it: those that are
+  // written into the statements, such as a shape or an epsilon, and those that nothing reads.
+  NamedTensors built_in_tensors;
+  // Empty unless the model is imported. It gives the file's model anew, with the named tensors as
+  // inputs and with other values built in; or null, if that would change nothing.
+  std::function<std::shared_ptr<const Model>(const Replacements&)> import_with;
+};
+
+}  // namespace graphrun

@@ -1,0 +1,65 @@
+// The syntax tree of statements and functions.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "format/syntax/expression.h"
+
+namespace graphrun {
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+namespace syntax {
+
+// `y = f(x)`, a bare `f(x)`, and the `{op: ...}` form of either.
+struct Bind {
+  std::optional<Target> target;
+  Expression value;
+};
+
+struct For {
+  Target target;
+  Expression items;
+  Block body;
+};
+
+struct If {
+  Expression condition;
+  Block then_block;
+  Block else_block;
+};
+
+struct While {
+  Expression condition;
+  Block body;
+};
+
+}  // namespace syntax
+
+struct Statement {
+  Span span;
+  std::variant<syntax::Bind, syntax::For, syntax::If, syntax::While> form;
+};
+
+struct Function {
+  struct Input {
+    std::string name;
+    int slot = 0;
+    std::optional<PlainData> default_value;
+  };
+
+  std::string name;
+  std::string doc;
+  Span span;
+  NameTable names;
+  std::vector<Input> inputs;
+  Block body;
+  std::vector<Expression> outputs;
+  bool is_jit = false;
+};
+
+}  // namespace graphrun

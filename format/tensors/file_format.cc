@@ -1,0 +1,220 @@
+#include "format/tensors/file_format.h"
+
+#include <array>
+
+#include "format/media/image.h"
+#include "format/tensors/csv.h"
+#include "format/tensors/npy.h"
+#include "format/tensors/npz.h"
+#include "format/tensors/onnx_tensor.h"
+#include "format/tensors/safetensors.h"
+#include "format/tensors/text_tensors.h"
+#include "format/text/number.h"
+#include "format/text/unicode.h"
+#include "kernels/support/lists.h"
+
+namespace graphrun {
+namespace {
+
+// Runs `parse`, and has its errors name the file. Where it has passed over a tensor, called a
+// `noun` in this format, only asking for that one is an error, and nothing can use it unawares.
+TensorSpecs read_binary(const FileToRead& file, std::string_view noun,
+                        const std::function<TensorSpecs()>& parse) {
+  const std::string context = str("cannot read '", display_name(file.path), "': ");
+  try {
+    TensorSpecs specs = parse();
+    for (auto& [name, spec] : specs) {
+      if (!spec.unread_because.empty()) {
+        spec.unread_because = str(context, noun, " '", name, "': ", spec.unread_because);
+        spec.data = Tensor::deferred({DType::Float32, {}},
+                                     [reason = spec.unread_because]() -> Buffer { fail(reason); });
+      }
+    }
+    return specs;
+  } catch (const Error& error) {
+    throw error.within(context);
+  }
+}
+
+TensorSpecs read_npz(const FileToRead& file) {
+  return read_binary(file, "member", [&] { return parse_npz(file.bytes, file.needed); });
+}
+
+TensorSpecs read_safetensors(const FileToRead& file) {
+  return read_binary(file, "tensor", [&] { return parse_safetensors(file.bytes); });
+}
+
+TensorSpecs read_npy(const FileToRead& file) {
+  return read_binary(file, "tensor", [&] {
+    return TensorSpecs{{"", {.data = parse_npy(file.bytes)}}};
+  });
+}
+
+TensorSpecs read_image(const FileToRead& file) {
+  return read_binary(file, "tensor", [&] {
+    return TensorSpecs{{"", {.data = parse_image(file.bytes.text())}}};
+  });
+}
+
+TensorSpecs read_onnx_tensor(const FileToRead& file) {
+  const Named<Tensor> stored = onnx::parse_onnx_tensor(file.bytes, file.path);
+  return {{stored.name, {.data = stored.value}}};
+}
+
+// A table is parsed once its dtype and shape are known.
+TensorSpecs read_table_later(const FileToRead& file) {
+  return {{"", TensorSpec{.data = TensorFile{file.path}}}};
+}
+
+template <char kDelimiter>
+void write_table(OutputFile& file, const NamedTensors& tensors) {
+  write_csv(file, tensors.front().value, kDelimiter);
+}
+
+const std::vector<FileFormat>& file_formats() {
+  static const std::vector<FileFormat> formats = {
+      {.extensions = {".npz"}, .has_signature = is_zip, .read = read_npz, .write = write_npz},
+      {.extensions = {".safetensors"},
+       .has_signature = is_safetensors,
+       .read = read_safetensors,
+       .write = write_safetensors,
+       .is_mapped = true},
+      {.extensions = {".json"},
+       .kind = FileKind::Document,
+       .read = parse_text_tensors,
+       .write = write_json_tensors},
+      {.extensions = {".yaml", ".yml"}, .kind = FileKind::Document, .read = parse_text_tensors},
+      {.extensions = {".npy"},
+       .has_signature = is_npy,
+       .read = read_npy,
+       .write = write_npy,
+       .holds_one_tensor = true,
+       .is_mapped = true},
+      {.extensions = {".csv"},
+       .kind = FileKind::Table,
+       .read = read_table_later,
+       .write = write_table<','>,
+       .holds_one_tensor = true},
+      {.extensions = {".tsv"},
+       .kind = FileKind::Table,
+       .read = read_table_later,
+       .write = write_table<'\t'>,
+       .holds_one_tensor = true},
+      {.extensions = {".jpg", ".jpeg", ".png"},
+       .has_signature = is_image,
+       .read = read_image,
+       .holds_one_tensor = true},
+      {.extensions = {".pb"}, .read = read_onnx_tensor, .holds_one_tensor = true},
+  };
+  return formats;
+}
+
+struct ForeignFormat {
+  size_t offset;
+  std::string_view magic;
+  std::string_view advice;
+};
+
+constexpr std::string_view kPickleAdvice =
+    "a pickle, and pickles are refused; save it with safetensors or numpy.savez";
+constexpr std::string_view kImageAdvice =
+    "a kind of image that is not read; save it as PNG or JPEG";
+constexpr std::string_view kSpreadsheetAdvice = "a spreadsheet; save it as CSV";
+
+constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
+    {0, "\x80\2", kPickleAdvice},
+    {0, "\x80\3", kPickleAdvice},
+    {0, "\x80\4", kPickleAdvice},
+    {0, "\x80\5", kPickleAdvice},
+    {0, "\x1f\x8b", "compressed with gzip; unpack it, or pipe it in with zcat"},
+    {0, "\x89HDF", "an HDF5 file; save its arrays with safetensors or numpy.savez"},
+    {0, "\xd0\xcf\x11\xe0", kSpreadsheetAdvice},
+    {0, "PAR1\x15", "a Parquet file; save it as CSV, or with numpy.savez"},
+    {0, "MATLAB 5.0 MAT", "a MATLAB file; save its arrays as CSV, or with numpy.savez"},
+    {0, "GGUF\3", "a GGUF file; use the model's .safetensors or .onnx file"},
+    {0, "<!DOCTYPE html", "a web page; download the file itself"},
+    {0, "<!doctype html", "a web page; download the file itself"},
+    {0, "GIF8", kImageAdvice},
+    {0, "II*", kImageAdvice},
+    {8, "WEBPVP8", kImageAdvice},
+    {4, "ftypheic", kImageAdvice},
+    {4, "ftypavif", kImageAdvice},
+});
+
+// Whether text with no telling extension is JSON or YAML. A title may look like a YAML key, so the
+// last line decides.
+bool is_document(std::string_view bytes) {
+  constexpr size_t kEnoughBytes = 1 << 16;
+  const std::string start = normalize_text(std::string(bytes.substr(0, kEnoughBytes)));
+  std::string_view text = start;
+  const size_t first = text.find_first_not_of(" \t\n");
+  if (first == std::string_view::npos || text[first] == '[' || text[first] == '{') {
+    return true;
+  }
+  text.remove_prefix(first);
+  if (bytes.size() > kEnoughBytes) {
+    text = text.substr(0, text.rfind('\n'));
+  }
+  std::string_view line;
+  do {
+    text = text.substr(0, text.find_last_not_of(" \t\n") + 1);
+    line = text.substr(text.rfind('\n') + 1);
+    text.remove_suffix(line.size());
+  } while (!text.empty() && (line.starts_with('#') || line == "..."));
+  const bool is_one_number = text.empty() && parse_number(line);
+  return is_one_number || line.find_first_of("[]{}") != std::string_view::npos ||
+         line.find(": ") != std::string_view::npos || line.find("- ") != std::string_view::npos ||
+         line.ends_with(':');
+}
+
+}  // namespace
+
+const FileFormat* format_of_extension(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  for (const FileFormat& format : file_formats()) {
+    if (contains(format.extensions, extension)) {
+      return &format;
+    }
+  }
+  return nullptr;
+}
+
+std::string extensions_to_write(bool for_several_tensors) {
+  std::vector<std::string_view> names;
+  for (const FileFormat& format : file_formats()) {
+    if (format.write != nullptr && !(for_several_tensors && format.holds_one_tensor)) {
+      names.push_back(format.extensions.front());
+    }
+  }
+  return str(join(part(names, 0, names.size() - 1)), " or ", names.back());
+}
+
+bool is_onnx_model(const FileBytes& bytes, const std::filesystem::path& path) {
+  if (path.has_extension() && extension_of(path) != ".pb") {
+    return extension_of(path) == ".onnx";
+  }
+  // The field ir_version, and then one that ONNX's tensors do not have in that place.
+  const std::string_view text = bytes.text();
+  return text.size() > 2 && text[0] == '\x08' &&
+         std::string_view("\x12\x1a\x22\x28\x32\x3a").find(text[2]) != std::string_view::npos;
+}
+
+const FileFormat& format_of(const FileBytes& bytes, const std::filesystem::path& path) {
+  for (const FileFormat& format : file_formats()) {
+    if (format.has_signature != nullptr && format.has_signature(bytes)) {
+      return format;
+    }
+  }
+  const std::string_view text = bytes.text();
+  for (const ForeignFormat& foreign : kForeignFormats) {
+    if (text.size() > foreign.offset && text.substr(foreign.offset).starts_with(foreign.magic)) {
+      fail("cannot read '", display_name(path), "': it is ", foreign.advice);
+    }
+  }
+  if (const FileFormat* format = format_of_extension(path)) {
+    return *format;
+  }
+  return *format_of_extension(is_document(text) ? "text.yaml" : "text.csv");
+}
+
+}  // namespace graphrun

@@ -1,0 +1,53 @@
+// ONNX's TensorProto, with its data in the message or in a file beside the model.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "format/files/input_file.h"
+
+namespace graphrun::onnx {
+
+struct StoredTensor {
+  std::string name;
+  std::optional<Tensor> value;
+  // What is not supported about it, if there is no value.
+  std::string problem;
+};
+
+// By the numbers of TensorProto.DataType.
+std::optional<DType> dtype_numbered(int64_t number);
+// "the element type float8e5m2".
+std::string element_type_text(int64_t number);
+
+// A name from the file, in quotes, and safe to print.
+std::string in_quotes(std::string_view name);
+
+// Tensors share the memory of the mapped files, which is not touched.
+class TensorStore {
+ public:
+  TensorStore(FileBytes bytes, std::filesystem::path path)
+      : bytes_(std::move(bytes)), path_(std::move(path)) {}
+
+  // The message must lie in the file.
+  StoredTensor read(std::string_view message);
+
+ private:
+  struct Parts;
+
+  Tensor inner_data(const Parts& parts, const TensorType& type) const;
+  Tensor external_data(const Parts& parts, const TensorType& type);
+  const FileBytes& external_file(const std::string& location);
+
+  FileBytes bytes_;
+  std::filesystem::path path_;
+  std::map<std::string, FileBytes> external_files_;
+};
+
+// A TensorProto, as in a .pb file.
+Named<Tensor> parse_onnx_tensor(const FileBytes& bytes, const std::filesystem::path& path);
+
+// The tensors of a SequenceProto; none for a TensorProto.
+std::vector<Tensor> parse_onnx_sequence(const FileBytes& bytes, const std::filesystem::path& path);
+
+}  // namespace graphrun::onnx

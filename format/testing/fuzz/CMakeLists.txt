@@ -1,0 +1,12 @@
+# Every build with tests compiles the targets, so that they cannot go stale.
+foreach(name csv model npy onnx safetensors)
+  add_library(fuzz_${name}_object OBJECT ${name}.cc)
+  if(GRAPHRUN_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    add_executable(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_${name}_object graphrun_format)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_compile_options(graphrun_files PRIVATE -O1 -fsanitize=fuzzer-no-link)
+    target_compile_options(graphrun_format PRIVATE -O1 -fsanitize=fuzzer-no-link)
+  endif()
+endforeach()
+target_compile_definitions(fuzz_onnx_object PRIVATE GRAPHRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

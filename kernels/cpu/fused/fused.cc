@@ -1,0 +1,158 @@
+// Runs a staged program, tile by tile.
+#include "kernels/cpu/fused/fused.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "kernels/cpu/fused/tile_runner.h"
+#include "kernels/device/op_math.h"
+
+namespace graphrun::cpu {
+namespace {
+
+template <typename T>
+void fold_totals(Op op, uint64_t* into, const uint64_t* from, int64_t count) {
+  for (int64_t row = 0; row < count; ++row) {
+    into[row] = std::bit_cast<uint64_t>(
+        compute(op, std::bit_cast<T>(into[row]), std::bit_cast<T>(from[row])));
+  }
+}
+
+StagedProgram staged(const Program& program) {
+  Program canonical = with_canonical_axes(program);
+  const Schedule schedule = choose_schedule(canonical);
+  return compile_stages(canonical, schedule);
+}
+
+class FusedExecutable final : public HostExecutable {
+ public:
+  FusedExecutable(const Program& program, ThreadPool& threads)
+      : program_(staged(program)), threads_(threads), tiles_(program_.schedule.tiles()) {
+    const Schedule& schedule = program_.schedule;
+    tile_cost_ = schedule.tile_rows * schedule.columns() * (std::ssize(program.steps) + 1) / 2;
+    for (const Stage& stage : program_.stages) {
+      const int64_t shared = schedule.parts == 1 ? 0 : tiles_ * schedule.parts * schedule.tile_rows;
+      shared_totals_.emplace_back(stage.totals.size(), std::vector<uint64_t>(shared));
+    }
+    threads.reserve_scratch(program_.workspace.scratch_bytes);
+  }
+
+  void run(Buffers buffers) const override {
+    if (program_.schedule.parts > 1) {
+      for (size_t stage = 0; stage < program_.stages.size(); ++stage) {
+        run_stage_in_parts(buffers, stage);
+      }
+      return;
+    }
+    threads_.for_each(tiles_, tile_cost_, [&](int64_t tile, std::byte* scratch) {
+      TileRunner runner(program_, buffers, scratch);
+      runner.take_tile(tile);
+      for (const Stage& stage : program_.stages) {
+        runner.run_per_row(stage.per_row);
+        runner.run_per_element(stage.per_element, 0);
+      }
+      runner.run_per_row(program_.row_stores);
+    });
+  }
+
+ private:
+  uint64_t* shared(size_t stage, size_t totals, int64_t tile, int64_t part) const {
+    const Schedule& schedule = program_.schedule;
+    return &shared_totals_[stage][totals][(tile * schedule.parts + part) * schedule.tile_rows];
+  }
+
+  // Every part works out the per-row values for itself, from the totals that all parts share.
+  void run_stage_in_parts(Buffers buffers, size_t current) const {
+    const int64_t parts = program_.schedule.parts;
+    const int64_t rows = program_.schedule.tile_rows;
+    const std::vector<Stage>& stages = program_.stages;
+    if (stages[current].per_element.body.empty()) {
+      threads_.for_each(tiles_, rows, [&](int64_t tile, std::byte* scratch) {
+        TileRunner runner(program_, buffers, scratch);
+        runner.take_tile(tile);
+        catch_up(runner, current, tile);
+        runner.run_per_row(program_.row_stores);
+      });
+      return;
+    }
+    threads_.for_each(tiles_ * parts, tile_cost_ / parts, [&](int64_t item, std::byte* scratch) {
+      const int64_t tile = item / parts;
+      const int64_t part = item % parts;
+      TileRunner runner(program_, buffers, scratch);
+      runner.take_tile(tile);
+      catch_up(runner, current, tile);
+      runner.run_per_element(stages[current].per_element, part);
+      for (size_t index = 0; index < stages[current].totals.size(); ++index) {
+        std::copy_n(runner.totals_of(stages[current].totals[index]), rows,
+                    shared(current, index, tile, part));
+      }
+      if (current + 1 == stages.size() && part == 0) {
+        runner.run_per_row(program_.row_stores);
+      }
+    });
+    join_parts(current);
+  }
+
+  void catch_up(TileRunner& runner, size_t current, int64_t tile) const {
+    for (size_t stage = 0; stage < current; ++stage) {
+      const std::vector<Totals>& totals = program_.stages[stage].totals;
+      runner.run_per_row(program_.stages[stage].per_row);
+      for (size_t index = 0; index < totals.size(); ++index) {
+        std::copy_n(shared(stage, index, tile, 0), program_.schedule.tile_rows,
+                    runner.totals_of(totals[index]));
+      }
+    }
+    runner.run_per_row(program_.stages[current].per_row);
+  }
+
+  // Folds the totals of all parts into those of the first.
+  void join_parts(size_t stage) const {
+    const std::vector<Totals>& totals = program_.stages[stage].totals;
+    for (size_t index = 0; index < totals.size(); ++index) {
+      const auto fold = is_float(totals[index].dtype) ? fold_totals<double> : fold_totals<int64_t>;
+      for (int64_t tile = 0; tile < tiles_; ++tile) {
+        for (int64_t part = 1; part < program_.schedule.parts; ++part) {
+          fold(totals[index].op, shared(stage, index, tile, 0), shared(stage, index, tile, part),
+               program_.schedule.tile_rows);
+        }
+      }
+    }
+  }
+
+  StagedProgram program_;
+  ThreadPool& threads_;
+  int64_t tiles_;
+  int64_t tile_cost_ = 0;
+  // For each stage and each of its totals: [tile, part, row].
+  mutable std::vector<std::vector<std::vector<uint64_t>>> shared_totals_;
+};
+
+}  // namespace
+
+BlockProgram::BlockProgram(Program program) {
+  const Schedule schedule = block_schedule(program);
+  program_ = std::make_shared<StagedProgram>(compile_stages(program, schedule));
+}
+
+int64_t BlockProgram::scratch_bytes() const {
+  return program_->workspace.scratch_bytes;
+}
+
+void BlockProgram::run(Buffers buffers, int64_t first_row, int64_t rows, int64_t first_column,
+                       int64_t columns, std::byte* scratch) const {
+  TileRunner runner(*program_, buffers, scratch);
+  const Stage& stage = program_->stages.front();
+  const int64_t most = program_->schedule.tile_rows;
+  for (int64_t done = 0; done < rows && columns > 0; done += most) {
+    runner.take_rows(first_row + done, std::min(most, rows - done));
+    runner.run_per_row(stage.per_row);
+    runner.run_columns(stage.per_element, first_column, columns);
+    runner.run_per_row(program_->row_stores);
+  }
+}
+
+std::unique_ptr<HostExecutable> prepare(const Program& program, ThreadPool& threads) {
+  return std::make_unique<FusedExecutable>(program, threads);
+}
+
+}  // namespace graphrun::cpu

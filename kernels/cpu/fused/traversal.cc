@@ -1,0 +1,216 @@
+#include "kernels/cpu/fused/traversal.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/cpu/fused/machine.h"
+#include "kernels/support/overloaded.h"
+
+namespace graphrun::cpu {
+namespace {
+
+// Nothing is gained by running more axes together than make up this many elements.
+constexpr int64_t kLongRun = 512;
+constexpr int64_t kTypicalPiece = 4096;
+
+// Cycles for a block of lanes...
+constexpr double kSimpleStep = 5;
+constexpr double kCostlyStep = 50;
+constexpr double kGather = 200;
+// ...for each repeat, and each piece, of a pass...
+constexpr double kRepeat = 10;
+constexpr double kFoldOfLanes = 12;
+constexpr double kPiece = 120;
+// ...and for staging a line, a vector of it, or one element of a transpose or of a far stride.
+constexpr double kLine = 2;
+constexpr double kLineVector = 1.2;
+constexpr double kTransposed = 0.6;
+constexpr double kScattered = 2;
+
+bool moves_along(const Layout& layout, const std::vector<bool>& axes) {
+  for (size_t axis = 0; axis < axes.size(); ++axis) {
+    if (axes[axis] && layout.strides[axis] != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_reduce(const Step& step) {
+  return std::holds_alternative<step::Reduce>(step.action);
+}
+
+class TraversalCost {
+ public:
+  TraversalCost(Program& program, const Traversal& traversal)
+      : program_(program), traversal_(traversal), is_column_(program.axes.size()) {
+    const bool has_reductions = reduces(program);
+    for (size_t axis = 0; axis < is_column_.size(); ++axis) {
+      is_column_[axis] = has_reductions ? program.axes[axis].is_reduced
+                                        : std::ranges::count(traversal.vectorised, axis) > 0;
+    }
+    for (int axis : traversal.vectorised) {
+      length_ *= program.axes[axis].size;
+    }
+    if (traversal.repeated >= 0) {
+      repeats_ = std::min(program.axes[traversal.repeated].size,
+                          std::max(kTransposedRepeats, kTypicalPiece / length_));
+    }
+  }
+
+  double per_element() const {
+    const int64_t reductions = std::ranges::count_if(program_.steps, is_reduce);
+    const double passes = 1 + reductions;
+    const double blocks = divide_up(length_, Machine::get().block_lanes());
+    const double folds = traversal_.is_along ? kFoldOfLanes * reductions : 0;
+    double cost =
+        (block_cycles() * blocks + folds + passes * (kRepeat + kPiece / repeats_)) / length_;
+    for (const Layout* layout : program_.layouts()) {
+      cost += moves_along(*layout, is_column_) ? staging(layout->strides) : 0;
+    }
+    return cost;
+  }
+
+ private:
+  double block_cycles() const {
+    const std::vector<bool> varies = steps_varying(program_, is_column_);
+    double cycles = kSimpleStep;
+    for (size_t id = 0; id < varies.size(); ++id) {
+      const double cost = match(
+          program_.steps[id].action,
+          [](const step::Apply& apply) { return is_costly(apply.op) ? kCostlyStep : kSimpleStep; },
+          [&](const step::Load& load) {
+            const bool gathers = load.index && (varies[*load.index] || !traversal_.is_along ||
+                                                needs_staging(load.layout.strides));
+            return gathers ? kGather : 0;
+          },
+          [](const auto&) { return kSimpleStep; });
+      cycles += varies[id] || is_reduce(program_.steps[id]) ? cost : 0;
+    }
+    return cycles;
+  }
+
+  bool needs_staging(const Shape& strides) const {
+    const int64_t inner = strides[traversal_.vectorised.back()];
+    int64_t expected = inner;
+    for (size_t place = traversal_.vectorised.size(); place-- > 0;) {
+      const int axis = traversal_.vectorised[place];
+      if (strides[axis] != expected) {
+        return true;
+      }
+      expected *= program_.axes[axis].size;
+    }
+    return inner != 0 && inner != 1;
+  }
+
+  double staging(const Shape& strides) const {
+    const int64_t stride = strides[traversal_.vectorised.back()];
+    const int64_t repeat_stride = traversal_.repeated < 0 ? -1 : strides[traversal_.repeated];
+    if (!needs_staging(strides)) {
+      // Short runs far apart defeat the hardware's prefetching.
+      return stride == 1 && repeat_stride > 2 * length_ ? kRepeat / length_ : 0;
+    }
+    const int64_t line = program_.axes[traversal_.vectorised.back()].size;
+    const int64_t lanes = Machine::get().block_lanes() / 8;
+    double cost = kScattered + kLine / line;
+    if (stride >= 0 && stride <= 2) {
+      cost = (kLine + kLineVector * (stride + 1) * divide_up(line, lanes)) / line;
+    } else if (repeat_stride == 1 && line > lanes) {
+      cost = kTransposed * round_up(repeats_, 4) / repeats_ * round_up(line, lanes) / line;
+    }
+    return repeat_stride == 0 ? cost / repeats_ : cost;
+  }
+
+  Program& program_;
+  const Traversal& traversal_;
+  std::vector<bool> is_column_;
+  int64_t length_ = 1;
+  int64_t repeats_ = 1;
+};
+
+// The last axis of [begin, end), the last two, and so on, while the run is short.
+std::vector<std::vector<int>> runs_in(const Program& program, int begin, int end) {
+  std::vector<std::vector<int>> runs;
+  int64_t length = 1;
+  for (int first = end - 1; first >= begin && length < kLongRun; --first) {
+    std::vector<int>& run = runs.emplace_back(end - first);
+    std::iota(run.begin(), run.end(), first);
+    length *= program.axes[first].size;
+  }
+  return runs;
+}
+
+std::vector<Traversal> elementwise_traversals(const Program& program) {
+  const int rank = static_cast<int>(program.axes.size());
+  std::vector<Traversal> traversals;
+  for (const std::vector<int>& run : runs_in(program, 0, rank)) {
+    for (int repeated = run.front() - 1; repeated >= std::min(run.front() - 1, 0); --repeated) {
+      traversals.push_back({run, repeated});
+    }
+  }
+  for (int axis = rank - 2; axis >= 0; --axis) {
+    traversals.push_back({{axis}, rank - 1});
+  }
+  return traversals;
+}
+
+std::vector<Traversal> reducing_traversals(const Program& program) {
+  const int rank = static_cast<int>(program.axes.size());
+  const int parallel = std::ranges::count(program.axes, false, &Axis::is_reduced);
+  std::vector<Traversal> traversals;
+  for (const std::vector<int>& run : runs_in(program, parallel, rank)) {
+    traversals.push_back({run, parallel > 0 ? parallel - 1 : run.front() - 1});
+  }
+  for (const std::vector<int>& run : runs_in(program, 0, parallel)) {
+    traversals.push_back({run, parallel < rank ? rank - 1 : -1, false});
+  }
+  return traversals;
+}
+
+}  // namespace
+
+bool reduces(const Program& program) {
+  return std::ranges::any_of(program.axes, &Axis::is_reduced) ||
+         std::ranges::any_of(program.steps, is_reduce);
+}
+
+std::vector<bool> steps_varying(const Program& program, const std::vector<bool>& axes) {
+  std::vector<bool> varies;
+  const auto is_varying = [&](StepId id) -> bool { return varies[id]; };
+  for (const Step& step : program.steps) {
+    varies.push_back(match(
+        step.action,
+        [&](const step::Load& load) {
+          return moves_along(load.layout, axes) || (load.index && is_varying(*load.index));
+        },
+        [&](const step::Iota& iota) { return moves_along(iota.layout, axes); },
+        [&](const step::Apply& apply) { return std::ranges::any_of(apply.operands, is_varying); },
+        [&](const step::CheckIndex& check) { return is_varying(check.index); },
+        [&](const step::Reduce&) {
+          return !std::ranges::equal(axes, program.axes, [](bool is_marked, const Axis& axis) {
+            return !is_marked || axis.is_reduced;
+          });
+        },
+        [](const step::Constant&) { return false; }));
+  }
+  return varies;
+}
+
+Traversal choose_traversal(Program& program) {
+  const std::vector<Traversal> traversals =
+      reduces(program) ? reducing_traversals(program) : elementwise_traversals(program);
+  if (traversals.size() <= 1) {
+    return traversals.empty() ? Traversal{.is_along = false} : traversals.front();
+  }
+  std::vector<double> costs;
+  costs.reserve(traversals.size());
+  for (const Traversal& traversal : traversals) {
+    costs.push_back(TraversalCost(program, traversal).per_element());
+  }
+  // Earlier traversals follow the order of memory, which is worth a little.
+  const double enough = 1.05 * std::ranges::min(costs);
+  return traversals[std::ranges::find_if(costs, [&](double cost) { return cost <= enough; }) -
+                    costs.begin()];
+}
+
+}  // namespace graphrun::cpu

@@ -1,0 +1,162 @@
+#include "kernels/device/kernel.h"
+
+#include "kernels/support/lists.h"
+#include "kernels/support/overloaded.h"
+#include "kernels/support/text.h"
+
+namespace graphrun {
+namespace {
+
+std::string layout_text(const Layout& layout) {
+  return str(shape_text(layout.strides), layout.offset == 0 ? "" : str("+", layout.offset));
+}
+
+std::string step_text(const Step& step) {
+  return match(
+      step.action,
+      [](const step::Load& load) {
+        const std::string index = load.index ? str("+s", *load.index, "*", load.index_stride) : "";
+        return str("load b", load.buffer, layout_text(load.layout), index);
+      },
+      [&](const step::Constant& constant) { return to_text(constant.value, step.dtype); },
+      [](const step::Iota& iota) { return str("iota ", layout_text(iota.layout)); },
+      [](const step::Apply& apply) { return str(apply.op, " s", join(apply.operands, ", s")); },
+      [](const step::CheckIndex& check) {
+        return str("check_index s", check.index, " size=", check.size, " tag=", check.tag);
+      },
+      [](const step::Reduce& reduce) { return str("reduce_", reduce.op, " s", reduce.operand); });
+}
+
+std::string describe(const Program& program) {
+  std::vector<std::string> axes;
+  for (const Axis& axis : program.axes) {
+    axes.push_back(str(axis.is_reduced ? "reduced " : "", axis.size));
+  }
+  std::string text = str("program [", join(axes), "]");
+  for (size_t id = 0; id < program.steps.size(); ++id) {
+    text += str("\n  s", id, ": ", program.steps[id].dtype, " = ", step_text(program.steps[id]));
+  }
+  for (const Store& store : program.stores) {
+    text += str("\n  store b", store.buffer, layout_text(store.layout), " = s", store.value);
+    text += store.may_overwrite ? str(", may overwrite b", *store.may_overwrite) : "";
+  }
+  return text;
+}
+
+std::string describe_options(bool is_packed, const Epilogue& epilogue) {
+  return str(is_packed ? " packed" : "", epilogue ? ", then " + describe(*epilogue) : "");
+}
+
+std::string describe(const MatMul& product) {
+  return str("matmul ", product.dtype, " batch=", shape_text(product.batch), " m=", product.m,
+             " n=", product.n, " k=", product.k, " a=", layout_text(product.a),
+             " b=", product.narrow_b ? to_text(*product.narrow_b) : "", layout_text(product.b),
+             describe_options(product.is_packed, product.epilogue));
+}
+
+std::string describe(const Convolution& conv) {
+  using Result = Convolution::Result;
+  constexpr std::array kForms = {"convolution_input", "convolution_weight", "convolution"};
+  return str(kForms[static_cast<size_t>(conv.result)], " ", conv.dtype,
+             " input=", shape_text(conv.shape_of(Result::Input)),
+             " weight=", shape_text(conv.shape_of(Result::Weight)), " groups=", conv.groups,
+             " strides=", shape_text(conv.strides), " dilations=", shape_text(conv.dilations),
+             " padding=", shape_text(conv.padding), conv.is_channels_last ? " channels_last" : "",
+             describe_options(conv.is_packed, conv.epilogue));
+}
+
+std::string describe(const Attention& attention) {
+  const auto& mask = attention.mask;
+  return str(
+      "attention batch=", shape_text(attention.batch), " queries=", attention.queries,
+      " keys=", attention.keys, " width=", attention.width, " value_width=", attention.value_width,
+      " scale=", to_text(attention.scale, DType::Float64), attention.is_causal ? " causal" : "",
+      attention.is_safe ? "" : " unsafe", " q=", layout_text(attention.q),
+      " k=", layout_text(attention.k), " v=", layout_text(attention.v),
+      mask ? str(" mask=", mask->dtype, layout_text(mask->layout)) : "");
+}
+
+std::string describe(const Scatter& scatter) {
+  return str(scatter.accumulates ? "scatter_add " : "scatter ", scatter.dtype,
+             shape_text(scatter.shape), " axis=", scatter.axis, " into=", scatter.target_size,
+             " index=", layout_text(scatter.index), " updates=", layout_text(scatter.updates));
+}
+
+std::string describe(const PrefixSum& sum) {
+  return str("prefix_sum ", sum.dtype, shape_text(Shape{sum.outer, sum.length, sum.inner}));
+}
+
+std::string describe(const ArgSort& sort) {
+  return str("argsort ", sort.dtype, shape_text(Shape{sort.rows, sort.length}),
+             sort.descending ? " descending" : "",
+             sort.needed < sort.length ? str(" needed=", sort.needed) : "");
+}
+
+}  // namespace
+
+Shape Convolution::output() const {
+  Shape sizes;
+  for (size_t axis = 0; axis < input.size(); ++axis) {
+    const int64_t reach = (window[axis] - 1) * dilations[axis] + 1;
+    sizes.push_back((input[axis] + 2 * padding[axis] - reach) / strides[axis] + 1);
+  }
+  return sizes;
+}
+
+Shape Convolution::shape_of(Result tensor) const {
+  if (tensor == Result::Weight) {
+    return joined(Shape{out_channels, in_channels / groups}, window);
+  }
+  const bool is_input = tensor == Result::Input;
+  const Shape images = joined(Shape{batch}, is_input ? input : output());
+  return inserted(images, is_channels_last ? images.size() : 1,
+                  is_input ? in_channels : out_channels);
+}
+
+Epilogue* epilogue_of(Kernel& kernel) {
+  if (auto* product = std::get_if<MatMul>(&kernel)) {
+    return &product->epilogue;
+  }
+  auto* conv = std::get_if<Convolution>(&kernel);
+  return conv != nullptr ? &conv->epilogue : nullptr;
+}
+
+Program* program_in(Kernel& kernel) {
+  Epilogue* epilogue = epilogue_of(kernel);
+  return epilogue != nullptr && *epilogue ? &**epilogue : std::get_if<Program>(&kernel);
+}
+
+const Program* program_in(const Kernel& kernel) {
+  return program_in(const_cast<Kernel&>(kernel));
+}
+
+Program as_program(const MatMul& product) {
+  Shape sizes = product.batch;
+  sizes.insert(sizes.end(), {product.m, product.n});
+  Program program;
+  for (int64_t size : sizes) {
+    program.axes.push_back({size, false});
+  }
+  program.axes.push_back({product.k, true});
+
+  Layout a = product.a;
+  a.strides.insert(a.strides.end() - 1, 0);
+  Layout b = product.b;
+  std::swap(b.strides.end()[-1], b.strides.end()[-2]);
+  b.strides.insert(b.strides.end() - 2, 0);
+  Layout result{0, contiguous_strides(sizes)};
+  result.strides.push_back(0);
+
+  program.steps = {{product.dtype, step::Load{0, a}},
+                   {product.dtype, step::Load{1, b}},
+                   {product.dtype, step::Apply{Op::Mul, {0, 1}}},
+                   {product.dtype, step::Reduce{Op::Add, 2}}};
+  program.stores = {{2, result, 3}};
+  return program;
+}
+
+std::string kernel_text(const Kernel& kernel) {
+  return std::visit([](const auto& description) { return describe(description); }, kernel);
+}
+
+}  // namespace graphrun
