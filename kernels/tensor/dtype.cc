@@ -1,13 +1,13 @@
 #include "kernels/tensor/dtype.h"
 
+#include <algorithm>
+
 #include "kernels/support/error.h"
 
 namespace graphrun {
 namespace {
 
-constexpr std::array<std::string_view, kAllDTypes.size()> kDTypeNames = {
-    "bool",   "int8",   "int16",   "int32",    "int64",   "uint8",  "uint16",
-    "uint32", "uint64", "float16", "bfloat16", "float32", "float64"};
+static_assert(std::ranges::equal(kDTypeTable, kAllDTypes, {}, &DTypeRow::dtype));
 
 DType promote_mixed_signs(DType with_sign, DType without) {
   for (DType candidate : {DType::Int16, DType::Int32, DType::Int64}) {
@@ -44,16 +44,12 @@ DType promote(DType a, DType b) {
 }
 
 std::string to_text(DType dtype) {
-  return std::string(kDTypeNames[static_cast<size_t>(dtype)]);
+  return std::string(kDTypeTable[static_cast<size_t>(dtype)].name);
 }
 
 std::optional<DType> parse_dtype(std::string_view name) {
-  for (DType dtype : kAllDTypes) {
-    if (kDTypeNames[static_cast<size_t>(dtype)] == name) {
-      return dtype;
-    }
-  }
-  return std::nullopt;
+  const auto row = std::ranges::find(kDTypeTable, name, &DTypeRow::name);
+  return row != kDTypeTable.end() ? std::optional(row->dtype) : std::nullopt;
 }
 
 }  // namespace graphrun

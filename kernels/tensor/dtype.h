@@ -25,10 +25,36 @@ enum class DType : uint8_t {
   Float64,
 };
 
-inline constexpr std::array kAllDTypes = {
-    DType::Bool,     DType::Int8,    DType::Int16,  DType::Int32,  DType::Int64,
-    DType::UInt8,    DType::UInt16,  DType::UInt32, DType::UInt64, DType::Float16,
-    DType::BFloat16, DType::Float32, DType::Float64};
+struct DTypeRow {
+  DType dtype;
+  std::string_view name;
+  int64_t bytes;
+};
+
+// In the order of the enumeration.
+inline constexpr auto kDTypeTable = std::to_array<DTypeRow>({
+    {DType::Bool, "bool", 1},
+    {DType::Int8, "int8", 1},
+    {DType::Int16, "int16", 2},
+    {DType::Int32, "int32", 4},
+    {DType::Int64, "int64", 8},
+    {DType::UInt8, "uint8", 1},
+    {DType::UInt16, "uint16", 2},
+    {DType::UInt32, "uint32", 4},
+    {DType::UInt64, "uint64", 8},
+    {DType::Float16, "float16", 2},
+    {DType::BFloat16, "bfloat16", 2},
+    {DType::Float32, "float32", 4},
+    {DType::Float64, "float64", 8},
+});
+
+inline constexpr auto kAllDTypes = [] {
+  std::array<DType, static_cast<size_t>(DType::Float64) + 1> all{};
+  for (size_t index = 0; index < all.size(); ++index) {
+    all[index] = static_cast<DType>(index);
+  }
+  return all;
+}();
 
 // In the order of promotion.
 enum class NumberKind : uint8_t { Bool, Integer, Float };
@@ -53,8 +79,7 @@ constexpr NumberKind kind_of(DType dtype) {
 }
 
 constexpr int64_t size_of(DType dtype) {
-  constexpr std::array<int64_t, kAllDTypes.size()> kSizes = {1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8};
-  return kSizes[static_cast<size_t>(dtype)];
+  return kDTypeTable[static_cast<size_t>(dtype)].bytes;
 }
 
 // The dtype of values written without one: bool, int64 or float32.
