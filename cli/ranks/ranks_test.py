@@ -31,6 +31,8 @@ class UnderMpi(InFolder):
         # Shared memory only, which also starts faster.
         "OMPI_MCA_pml": "ob1",
         "OMPI_MCA_btl": "self,vader",
+        # Open MPI leaks from plug-ins that it unloads, so no suppression can name them.
+        "ASAN_OPTIONS": "detect_leaks=0",
     }
 
     def mpirun(self, *ranks: str, code: int = 0) -> subprocess.CompletedProcess[str]:

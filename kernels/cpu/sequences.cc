@@ -126,7 +126,8 @@ void sort_row(const ArgSort& sort, Buffers buffers, int64_t row, Entry* entries)
   const T* bound = nullptr;
   int64_t count = 0;
   for (int64_t first = 0; first < sort.length; first += kGroup) {
-    if (bound != nullptr && !may_precede(elements + first, *bound, sort.descending)) {
+    const bool is_whole = first + kGroup <= sort.length;
+    if (is_whole && bound != nullptr && !may_precede(elements + first, *bound, sort.descending)) {
       continue;
     }
     for (int64_t position = first; position < std::min(first + kGroup, sort.length); ++position) {
