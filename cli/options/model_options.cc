@@ -10,7 +10,7 @@
 #include "format/loading/arguments.h"
 #include "format/loading/model_file.h"
 #include "format/text/unicode.h"
-#include "kernels/testing/plain_device.h"
+#include "kernels/device/plain_device.h"
 
 namespace graphrun::cli {
 namespace {

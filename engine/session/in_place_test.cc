@@ -2,8 +2,8 @@
 #include "engine/testing/testing.h"
 #include "format/syntax/parser.h"
 #include "kernels/device/kernel_cost.h"
+#include "kernels/device/plain_device.h"
 #include "kernels/testing/matchers.h"
-#include "kernels/testing/plain_device.h"
 
 namespace graphrun {
 namespace {

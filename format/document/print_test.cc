@@ -30,7 +30,7 @@ TEST_CASE("JSON has short digits, and strings for what is not finite") {
   const std::vector<Scalar> values = {0.1, 8.0, -HUGE_VAL};
   CHECK(json_tensors({{"y", Tensor::of({DType::Float32, {3}}, values)}}) ==
         R"({"y": {"dtype": "float32", "shape": [3], "value": [0.1, 8.0, "-inf"]}})");
-  CHECK(json_string("\"\\\n\x1b é\xff") == R"("\"\\\n\u001b é\ufffd")");
+  CHECK(json_string("\"\\\n\x1b é\xff") == R"("\"\\\n\u001b é)" + std::string("\ufffd\""));
 }
 
 }  // namespace graphrun

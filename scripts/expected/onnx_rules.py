@@ -1,6 +1,6 @@
 """Writes testdata/onnx/rules/: the models of onnx_rules.onnxtxt, and a suite of their tests.
 
-It is part of scripts/expected_onnx.py. Alone, it needs no PyTorch:
+It is part of scripts/expected/write_onnx.py. Alone, it needs no PyTorch:
 
     PYTHONPATH=scripts python -m expected.onnx_rules
 """

@@ -114,7 +114,7 @@ def refusals(messages: dict[str, str]) -> Cases:
 
 def suite_text(family: str, cases: Cases) -> str:
     lines = [
-        "# Written by scripts/expected_operators.py: change that, not this.",
+        "# Written by scripts/expected/write_operators.py: change that, not this.",
         f"doc: The {family} operators, against NumPy and PyTorch.",
         "tests:",
     ]

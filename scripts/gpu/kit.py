@@ -38,7 +38,7 @@ def needed_libraries(programs: list[Path]) -> set[Path]:
 
 
 def pack(build: Path) -> None:
-    set_up = 'source scripts/common.sh && install_packages "${build_packages[@]}" catch2'
+    set_up = 'source scripts/setup/common.sh && install_packages "${build_packages[@]}" catch2'
     subprocess.run(
         ["bash", "-c", f"{set_up} && configure -DGRAPHRUN_TESTS=ON && build {PROGRAM}"],
         cwd=ROOT,

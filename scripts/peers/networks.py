@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from published import folder_of
+from published.download import folder_of
 
 
 def resnet() -> nn.Module:

@@ -14,7 +14,7 @@ import onnxruntime
 from peers.generation import gpt2_step
 from peers.rows import Row, Tensors
 from peers.worker import Step
-from published import folder_of
+from published.download import folder_of
 
 # Each gives `out`, and then the new value of each parameter p as p_next. `{0.5}` is a constant.
 TWINS = {

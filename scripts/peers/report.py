@@ -9,7 +9,7 @@ from peers import models, variants
 from peers.chart import bar_chart
 from peers.race import EMPTY, LIMIT, OURS, Result
 from peers.rows import PEERS, ROWS
-from published import ROOT
+from published.download import ROOT
 
 Results = dict[str, Result]
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peers import models
-from published import ROOT, folder_of
+from published.download import ROOT, folder_of
 
 Tensors = dict[str, NDArray[Any]]
 Limit = tuple[str, int]  # "copy" or "read" and the bytes moved, or "fma" and the FLOPs

@@ -15,7 +15,7 @@ from peers import models, report
 from peers.contestants import FOLDER, CannotRun, Machine, Peer, output_of
 from peers.race import Result, Track
 from peers.rows import PEERS, ROWS
-from published import ROOT
+from published.download import ROOT
 
 GROUPS = {name: row.group for name, row in ROWS.items()}
 GROUPS |= {f"variants_{name}": "variants" for name in models.NAMES}

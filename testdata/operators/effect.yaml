@@ -1,4 +1,4 @@
-# Written by scripts/expected_operators.py: change that, not this.
+# Written by scripts/expected/write_operators.py: change that, not this.
 doc: The effect operators, against NumPy and PyTorch.
 tests:
   - name: "assignments to int8 broadcast, and may read their target"

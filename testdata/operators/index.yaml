@@ -1,4 +1,4 @@
-# Written by scripts/expected_operators.py: change that, not this.
+# Written by scripts/expected/write_operators.py: change that, not this.
 doc: The index operators, against NumPy and PyTorch.
 tests:
   - name: "int8, with repeated and negative indices"

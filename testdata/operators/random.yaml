@@ -1,4 +1,4 @@
-# Written by scripts/expected_operators.py: change that, not this.
+# Written by scripts/expected/write_operators.py: change that, not this.
 doc: The random operators, against NumPy and PyTorch.
 tests:
   - name: "the draws of seed 0 in step 1 never change"

@@ -39,7 +39,7 @@ TEST_CASE("every operator has a case with outside values") {
       }
     }
   }
-  INFO("add one to scripts/expected/, and run scripts/expected_operators.py");
+  INFO("add one to scripts/expected/, and run scripts/expected/write_operators.py");
   CHECK_THAT(operators_missing_from(mentioned), is_blank());
 }
 

@@ -4,11 +4,11 @@
 #include "engine/verify/cases/case_runner.h"
 #include "engine/verify/cases/discovery.h"
 #include "format/loading/model_file.h"
+#include "kernels/device/plain_device.h"
 #include "kernels/devices.h"
 #include "kernels/support/overloaded.h"
 #include "kernels/testing/cuda_samples.h"
 #include "kernels/testing/matchers.h"
-#include "kernels/testing/plain_device.h"
 
 namespace graphrun {
 namespace {

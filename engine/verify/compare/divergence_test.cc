@@ -7,8 +7,8 @@
 #include "engine/verify/compare/batch_comparison.h"
 #include "format/loading/model_file.h"
 #include "format/testing/scratch_folder.h"
+#include "kernels/device/plain_device.h"
 #include "kernels/devices.h"
-#include "kernels/testing/plain_device.h"
 
 namespace graphrun {
 namespace {

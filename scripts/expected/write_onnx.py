@@ -1,6 +1,6 @@
 """Writes testdata/onnx/: tiny models in ONNX's test layout, with what their outputs should be.
 
-    python scripts/expected_onnx.py
+    PYTHONPATH=scripts python -m expected.write_onnx
 
 It needs onnx, onnxruntime, onnxscript and torch. The outputs of scripts/expected/graphs.onnxtxt come
 from ONNX Runtime with no optimisations, and those of the exported networks from PyTorch.
@@ -25,7 +25,7 @@ from torch.nn import functional
 from expected.onnx_networks import Bert, ResNet, Tagger
 from expected.onnx_rules import write_rules
 
-SCRIPTS = Path(__file__).resolve().parent
+SCRIPTS = Path(__file__).resolve().parents[1]
 FOLDER = SCRIPTS.parent / "testdata" / "onnx"
 # The symbols of each data set.
 SIZES = [{"N": 1, "T": 5}, {"N": 3, "T": 2}]

@@ -1,6 +1,6 @@
 """Writes testdata/operators/: a suite for each family, with values from NumPy and PyTorch.
 
-Run it as `python3 scripts/expected_operators.py`, with both installed, and commit the result.
+Run it as `PYTHONPATH=scripts python -m expected.write_operators`, with both installed, and commit the result.
 """
 
 from itertools import chain
@@ -57,7 +57,7 @@ FURTHER_CASES = {
 
 
 def main() -> None:
-    folder = Path(__file__).resolve().parent.parent / "testdata" / "operators"
+    folder = Path(__file__).resolve().parents[2] / "testdata" / "operators"
     # Overflow, NaN and division by zero are what many of the cases are about.
     with np.errstate(all="ignore"):
         for family, cases in FAMILIES.items():

@@ -13,9 +13,9 @@ import torch
 from PIL import Image
 from transformers import GPT2LMHeadModel, PreTrainedTokenizerFast
 
-import real_onnx
-from published import ROOT, folder_of
-from real_runs import Verdict, close, frugal, run
+from published import onnx_models
+from published.download import ROOT, folder_of
+from published.runs import Verdict, close, frugal, run
 
 MODELS = ROOT / "models"
 PROMPTS = ["Hello", "In 1969, two astronauts landed on the Moon. " * 12 + "Fifty years later,"]
@@ -85,14 +85,14 @@ def check_resnet18() -> Iterator[Verdict]:
 def main() -> int:
     checks = {name: partial(check_gpt2, name) for name in ("gpt2", "distilgpt2")}
     checks |= {"resnet18": partial(check_resnet18)}
-    checks |= {name: partial(check) for name, check in real_onnx.CHECKS.items()}
+    checks |= {name: partial(check) for name, check in onnx_models.CHECKS.items()}
     parser = argparse.ArgumentParser(prog="scripts/check-real-models", description=__doc__)
     parser.add_argument(
         "names", nargs="*", metavar="NAME", help=f"of {', '.join(checks)}; onnx is all of that kind"
     )
     names: list[str] = []
     for name in parser.parse_args().names or checks:
-        names += list(real_onnx.CHECKS) if name == "onnx" else [name]
+        names += list(onnx_models.CHECKS) if name == "onnx" else [name]
     if unknown := set(names) - set(checks):
         parser.error(f"unknown: {', '.join(sorted(unknown))}; known: {', '.join(checks)}")
     torch.set_grad_enabled(False)

@@ -1,6 +1,6 @@
 """Measures what one process gains on many small cases, and what many inputs cost in memory.
 
-Usage: python3 scripts/bench_batches.py [build/graphrun]
+Usage: python3 scripts/measure/batches.py [build/graphrun]
 """
 
 import json

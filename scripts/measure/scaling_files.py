@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 SUM_OF_INPUT = "inputs: {x: float32}\noutputs: {y: ReduceSum(x)}\n"
 SUM_OF_PARAMETERS = """\
 nodes:

@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 
 ROW_UPDATES = """\
 inputs: {{x: {{shape: [{rows}, 250], init: ones}}, turns: {turns}}}

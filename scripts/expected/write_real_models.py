@@ -1,6 +1,6 @@
 """Writes the tiny weights of models/gpt2.yaml and models/resnet*.yaml, and what they must give.
 
-    python scripts/expected_real_models.py
+    PYTHONPATH=scripts python -m expected.write_real_models
 
 It needs torch, transformers and timm, whose own classes and preprocessing give the values.
 """
@@ -13,7 +13,7 @@ from timm.models.resnet import BasicBlock, Bottleneck, ResNet
 from torch import nn
 from transformers import GPT2Config, GPT2LMHeadModel
 
-from expected_models import normal, save
+from expected.write_models import normal, save
 
 PROMPT = [3, 14, 15, 9, 2]
 NEW_TOKENS = 12

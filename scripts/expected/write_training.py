@@ -1,6 +1,6 @@
 """Writes testdata/training/: data, weights, and what ten steps of PyTorch's optimisers make of them.
 
-    python scripts/expected_training.py [build/graphrun]
+    PYTHONPATH=scripts python -m expected.write_training [build/graphrun]
 
 It needs torch and numpy. From graphrun it takes only the order of the rows.
 """
@@ -18,7 +18,7 @@ import torch
 from torch import Tensor, nn, optim
 from torch.nn import functional
 
-FOLDER = Path(__file__).resolve().parent.parent / "testdata" / "training"
+FOLDER = Path(__file__).resolve().parents[2] / "testdata" / "training"
 ROWS = 38
 BATCHES = "--batch-size 8 --epochs 2"
 

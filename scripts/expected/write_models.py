@@ -1,6 +1,6 @@
 """Writes models/expected/ and models/lib/expected/: weights, inputs and outputs from PyTorch.
 
-    python scripts/expected_models.py
+    PYTHONPATH=scripts python -m expected.write_models
 
 It needs torch and numpy. Weights and inputs are float32; outputs are computed from them in
 float64 and then rounded. Use this, not `graphrun test --update`, after changing an example:
@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-MODELS = Path(__file__).resolve().parent.parent / "models"
+MODELS = Path(__file__).resolve().parents[2] / "models"
 
 OPTIMIZERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
     "sgd": torch.optim.SGD,

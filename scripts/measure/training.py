@@ -1,6 +1,6 @@
 """Times an epoch on the digits beside eager PyTorch, and a comparison on one rank and on two.
 
-    python scripts/bench_training.py [build/graphrun] [--only mlp|cnn|ranks]
+    python scripts/measure/training.py [build/graphrun] [--only mlp|cnn|ranks]
 
 It needs torch and numpy, and mpirun. The contestants take turns, and the best round counts.
 """
@@ -20,7 +20,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-MODELS = Path(__file__).resolve().parent.parent / "models"
+MODELS = Path(__file__).resolve().parents[2] / "models"
 DIGITS = MODELS / "data" / "digits.csv"
 BATCH_SIZE = 32
 EPOCHS = 8

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from published import ROOT
+from published.download import ROOT
 
 PROGRAM = os.environ.get("GRAPHRUN_PROGRAM", ROOT / "build/graphrun")
 TOLERANCE = 1e-3

@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 WEIGHTS = Path(os.environ.get("GRAPHRUN_WEIGHTS", ROOT / "weights")).absolute()
 
 LANGUAGE_FILES = ["config.json", "tokenizer.json", "model.safetensors"]

@@ -16,8 +16,8 @@ import transformers
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from published import PIPER_VOICE, folder_of
-from real_runs import PROGRAM, TOLERANCE, Verdict, close, frugal, measured, run
+from published.download import PIPER_VOICE, folder_of
+from published.runs import PROGRAM, TOLERANCE, Verdict, close, frugal, measured, run
 
 Inputs = dict[str, NDArray[Any]]
 

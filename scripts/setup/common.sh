@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Set-up that the scripts share. All that it prints goes to stderr, and it leaves stdin alone.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build_dir=${GRAPHRUN_BUILD_DIR:-$root/build}
 
 # shellcheck disable=SC2034 # for the scripts that source this

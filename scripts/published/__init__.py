@@ -1,0 +1,1 @@
+"""Downloads the published models, and checks graphrun on them."""
